@@ -1,0 +1,1 @@
+"""Certified bounds for online realizable regression."""

@@ -1,0 +1,1 @@
+"""Hypotheses, conversions, brackets, grids and inverse queries."""

@@ -1,0 +1,1 @@
+"""Argument parsing and printing. Nothing here imports sympy before a command runs."""

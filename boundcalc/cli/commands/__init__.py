@@ -1,0 +1,1 @@
+"""One module per command, each with NAME, POSITION, SUMMARY, configure(parser) and run(arguments)."""

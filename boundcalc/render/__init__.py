@@ -1,0 +1,1 @@
+"""Text, Markdown, LaTeX, HTML, CSV, JSON and plots."""

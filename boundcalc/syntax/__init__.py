@@ -1,0 +1,1 @@
+"""What people type and save: numbers, formulas, ranges and data files."""
