@@ -1,0 +1,1 @@
+"""The online game, played for real."""

@@ -1,0 +1,24 @@
+"""How large a game may be, and how much of its arithmetic is rounding."""
+
+from boundcalc.errors import InputError
+
+MAX_ROUNDS = 20_000_000
+MAX_CELLS = 200_000_000  # of a transcript, rounds times dimension: 1.6 GB
+MAX_WEIGHTS = 20_000_000
+MAX_NET = 5_000_000
+
+# A label or a prediction in floating point is trusted to this absolute error.
+NOISE = 1e-12
+
+
+def lipschitz_noise(L: float) -> float:
+    """The noise of a Lipschitz game, where the rounding of an instance is magnified by L."""
+    return NOISE * max(1.0, L / 500)
+
+
+def require_room(rounds: int, dimension: int | None) -> None:
+    """Refuse a game whose transcript would not fit, before any of it is played."""
+    most = min(MAX_ROUNDS, MAX_CELLS // (dimension or 1))
+    if rounds > most:
+        where = f" at d={dimension}" if most < MAX_ROUNDS else ""
+        raise InputError(f"a game{where} holds at most {most:,} rounds, and this one is longer. Give a smaller T.")

@@ -1,0 +1,1 @@
+"""Referees: they see a transcript, never the adversary's reasoning, and rule on whether it is realizable."""
