@@ -1,0 +1,179 @@
+"""The upper bounds of docs/proofs/deep-relu.md. Its lower bounds are in test_relu_lower.py."""
+
+import math
+from itertools import combinations, product
+
+import mpmath as mp
+import numpy as np
+import pytest
+
+from tests.proofs import brute_force as exact
+from tests.proofs.relu_nets import deep, max_norm, packing_integral
+from tests.proofs.stated import close, stated
+
+
+def layer_shapes(d, k, depth):
+    return [(k, d + 1), *[(k, k + 1)] * (depth - 2), (1, k + 1)]
+
+
+def parameter_count(case):
+    return sum(map(math.prod, layer_shapes(case.d, case.k, case.depth)))
+
+
+def lipschitz_constants(k, depth):
+    """In the Euclidean and the max norm, accumulated layer by layer."""
+    size, euclidean, largest = 1, 0, 0
+    for layer in range(1, depth + 1):
+        euclidean = k * euclidean + size**2 + 1
+        largest = math.sqrt(k) * (largest + size) + (math.sqrt(k) if layer < depth else 1)
+        size = math.sqrt(k) * (size + 1)
+    return math.sqrt(euclidean), largest
+
+
+@stated("deep-relu.lipschitz")
+def test_the_euclidean_constant(case):
+    assert lipschitz_constants(case.k, case.depth)[0] == close(case.value)
+
+
+@stated("deep-relu.lipschitz-max")
+def test_the_max_norm_constant(case):
+    assert lipschitz_constants(case.k, case.depth)[1] == close(case.value)
+
+
+@stated("deep-relu.packing")
+def test_packing(case):
+    assert parameter_count(case) * packing_integral(lipschitz_constants(case.k, case.depth)[1]) == close(case.value)
+
+
+@pytest.mark.parametrize(("d", "k", "depth"), [(1, 1, 2), (2, 2, 2), (3, 4, 3), (1, 2, 5)])
+def test_networks_obey_both_constants(d, k, depth):
+    rng, x, limits = np.random.default_rng(0), np.full((1, d), d**-0.5), np.array(lipschitz_constants(k, depth))
+    worst = np.zeros(2)
+    for noise in np.geomspace(1e-3, 3, 200):
+        layers = [np.clip(1 + noise * rng.normal(size=shape), -1, 1) for shape in layer_shapes(d, k, depth)]
+        for layer in layers[:-1]:
+            layer[:, :-1] /= math.sqrt(layer.shape[1] - 1)
+        # Output weights of both signs keep the clip idle, so that changes show.
+        layers[-1][0, :-1] *= (-1) ** np.arange(k) / (1 if k % 2 == 0 else 4)
+        layers[-1][0, -1] = 0.1
+        steps = [-1e-5 * layer * (rng.random((len(layer), 1)) < 0.5) for layer in layers]
+        steps[-1] = -1e-5 * layers[-1] * (layers[-1] > 0)
+        change = abs(deep([a + b for a, b in zip(layers, steps, strict=True)], x) - deep(layers, x))
+        norms = np.array([math.sqrt(sum((step**2).sum() for step in steps)), max_norm(steps)])
+        worst = np.maximum(worst, change / norms / limits)
+    assert ((worst > 0.2) & (worst <= 1 + 1e-6)).all()
+
+
+@stated("deep-relu.smoothing")
+def test_the_series_of_scales_stays_below_the_closed_form(case):
+    d, k, depth = case.d, case.k, case.depth
+    rest, rest_norm = parameter_count(case) - k * (d + 1), 2 * k * (depth - 2) + k + 1
+    euclidean, beta = lipschitz_constants(k, depth)[0], 8 / 7 * math.sqrt(2) * k ** (depth / 2)
+    ratio = beta / (8 * euclidean * math.sqrt(rest))
+    assert k ** ((depth - 1) / 2) * math.sqrt(2 * k) + euclidean * ratio * math.sqrt(rest) == close(beta)
+
+    def first(tau):
+        return k * (d + 1) * mp.log1p(2 * k / (k * (d + 1) * tau**2))
+
+    def second(tau):
+        return rest * mp.log1p(rest_norm / (rest * (ratio * tau) ** 2))
+
+    costs = [mp.sqrt(first(2.0**-j / beta) + second(2.0**-j / beta)) for j in range(80)]
+    series = costs[0] + sum(math.sqrt(3) * 2.0**-j * costs[j] for j in range(1, 80))
+    mean = mp.quad(lambda u: mp.sqrt(first(u / beta)) + mp.sqrt(second(u / beta)), [0, 0.01, 1])
+    assert series <= (1 + math.sqrt(3) / math.log(2)) * mean <= 7 / 2 * mean <= math.sqrt(case.value)
+
+
+def kappa(rounds):
+    return 1 + 3 * mp.sqrt(3) * mp.log(4 * rounds, 2) * mp.sqrt(mp.log(6 * mp.mpf(rounds) ** 1.5))
+
+
+def rademacher(rounds, k, depth):
+    size = 2
+    for _ in range(depth - 2):
+        size = mp.sqrt(k) * kappa(rounds) * size + 1
+    return k * kappa(rounds) * size + 1
+
+
+def fat_root(k, depth, margin):
+    rounds = mp.mpf(1)
+    for _ in range(40):
+        rounds = (rademacher(rounds, k, depth) / float(margin)) ** 2
+    return rounds
+
+
+@pytest.mark.parametrize("rounds", [1, 2, 4, 5, 17, 64, 65, 1000, 4**8 + 1])
+def test_kappa_pays_for_the_links_as_counted(rounds):
+    last = next(j for j in range(99) if 4**j >= rounds)
+
+    def sequences(j):
+        cells, corrections = 2 ** (j + 1), 4 ** (j + 1)
+        if corrections >= rounds:
+            return rounds * math.log(cells)
+        return math.log(corrections + 1) + mp.log(mp.binomial(rounds, corrections)) + corrections * math.log(cells)
+
+    total = rounds / 2**last
+    for j in range(1, last + 1):
+        log_links = math.log(2) + sequences(j) + (sequences(j - 1) if j > 1 else 0)
+        assert log_links <= 6 * 4**j * math.log(6 * rounds**1.5)
+        total += 3 / 2**j * math.sqrt(2 * rounds * 6 * 4**j * math.log(6 * rounds**1.5))
+    assert total <= kappa(rounds) * math.sqrt(rounds)
+
+
+def test_heavy_cells_are_adjacent_and_corrections_are_few():
+    rng = np.random.default_rng(0)
+    for _ in range(40):
+        whole = exact.random_class(rng, labels=(0, 1, 2, 3, 4, 5))
+        for target in whole:
+            rows, corrections = whole, 0
+            for x in rng.integers(len(target), size=6):
+                cells = {c: tuple(row for row in rows if row[x] // 2 == c) for c in {row[x] // 2 for row in rows}}
+                heavy = sorted(c for c in cells if exact.fat(cells[c], 1) == exact.fat(rows, 1))
+                assert not heavy or heavy[-1] - heavy[0] <= 1
+                if abs((2 * heavy[0] + 2 if heavy else 0) - target[x]) > 2:
+                    rows, corrections = cells[target[x] // 2], corrections + 1
+            assert corrections <= exact.fat(whole, 1)
+
+
+@stated("deep-relu.fat")
+def test_the_root_is_the_only_crossing(case):
+    assert fat_root(case.k, case.depth, case.alpha) == close(case.value)
+    assert math.log(case.value) > 5 * (case.depth - 1)
+    for rounds in np.geomspace(1, case.value**3, 50):
+        assert (float(case.alpha) * math.sqrt(rounds) <= rademacher(rounds, case.k, case.depth)) == (
+            rounds <= case.value
+        )
+
+
+@pytest.mark.parametrize(("k", "depth", "margin"), list(product([1, 10**6], [2, 3, 25], [1, 1e-9])))
+def test_each_step_to_the_admissible_constant(k, depth, margin):
+    root, n = fat_root(k, depth, margin), depth - 1
+    z, u, scale = mp.log(root) + 1.4, 1 + mp.log(k * depth / margin), mp.mpf(k) ** depth / margin**2
+    assert kappa(root) <= 10 * z**1.5
+    assert root <= 4.33 * 100**n * z ** (3 * n) * scale
+    assert z / 2 <= 2.87 + n * (7 + 3 * math.log(n)) + mp.log(scale) <= 7 * depth * u
+    assert root <= (65 * depth) ** (3 * n) * scale * u ** (3 * depth)
+
+
+@pytest.mark.parametrize("d", [1, 3, 4, 20])
+def test_some_child_pays_the_gap_from_the_mixed_potential(d):
+    rng, scales = np.random.default_rng(d), range(-1, math.ceil(math.log2(d) / 2))
+
+    def potential(rows):
+        large = sum(exact.fat(rows, 2.0 ** (-r - 2)) / 4**r for r in scales)
+        return large + exact.integral(exact.packing, rows, exact.power(2), 1 / d)
+
+    for _ in range(25):
+        rows = exact.random_class(rng, labels=(-1, 0, 0.125, 0.5, 1))
+        before = potential(rows)
+        for children in exact.splits(rows):
+            after = {y: potential(child) for y, child in children.items()}
+            assert all(before - min(after[y], after[z]) >= (y - z) ** 2 - 1e-12 for y, z in combinations(after, 2))
+
+
+@stated("deep-relu.chain")
+def test_chain_is_the_potential_of_the_whole_class(case):
+    scales = range(-1, math.ceil(math.log2(case.d) / 2))
+    large = sum(fat_root(case.k, case.depth, 2.0 ** (-r - 2)) / 4**r for r in scales)
+    small = parameter_count(case) * packing_integral(2 * lipschitz_constants(case.k, case.depth)[1], 1 / case.d)
+    assert large + small == close(case.value, 1e-12)

@@ -1,0 +1,157 @@
+"""docs/proofs/potential.md: the inequalities on finite classes, the closed forms by quadrature, the false variants."""
+
+import math
+from fractions import Fraction
+from itertools import combinations, product
+
+import mpmath as mp
+import numpy as np
+import pytest
+
+from tests.proofs import brute_force as exact
+from tests.proofs.brute_force import cover, dimension, integral, minimax, packing, power
+from tests.proofs.stated import close, stated
+
+SLACK = 1e-6
+EXPONENTS = [0.5, 1, 2, 3, 4.5]
+SINGLETONS = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
+TWO_CONSTANTS = ((0,), (1,))
+THREE_CONSTANTS = ((0,), (0.5,), (1,))
+
+
+def classes(count=25):
+    rng = np.random.default_rng(0)
+    return [SINGLETONS, THREE_CONSTANTS, *(exact.random_class(rng) for _ in range(count))]
+
+
+def clipped(y, z):
+    return min(1, (y - z) ** 2 / 4)
+
+
+@pytest.mark.parametrize("q", EXPONENTS)
+def test_the_chain_of_conversions(q):
+    c = max(1, 2 ** (q - 1))
+    for rows in classes():
+        loss = power(q)
+        v, d, psi = minimax(rows, q), dimension(rows, loss), integral(packing, rows, loss)
+        assert d / 2**q - SLACK <= v <= d + SLACK
+        assert max(d, integral(cover, rows, loss)) <= psi + SLACK
+        assert v <= psi / 2 ** min(q, 3) + SLACK
+        assert psi <= 2 * c * integral(cover, rows, loss, exact.diameter(rows, loss) / (2 * c)) + SLACK
+
+
+@pytest.mark.parametrize("q", [0.5, 1, 2, 3])
+def test_the_boolean_cube_attains_equality(q):
+    cube = tuple(product((0, 1), repeat=3))
+    assert dimension(cube, power(q)) == integral(packing, cube, power(q)) == 3
+    assert minimax(cube, q) == close(3 / 2**q)
+
+
+@pytest.mark.parametrize("q", [0.5, 2, 4.5])
+def test_two_labels_share_the_packing_potential(q):
+    loss = power(q)
+    for rows in classes(12):
+        psi = integral(packing, rows, loss)
+        for children in exact.splits(rows):
+            drop = {y: psi - integral(packing, child, loss) for y, child in children.items()}
+            for y, z in combinations(drop, 2):
+                a, b = drop[y] / loss(y, z), drop[z] / loss(y, z)
+                assert 2**-a + 2**-b <= 1 + SLACK
+
+
+def test_the_cube_root_inequality_holds_and_fails_for_a_higher_root():
+    share = np.linspace(1e-6, 1 - 1e-6, 20001)
+    a, b = -np.log2(share), -np.log2(1 - share)
+    assert (np.cbrt(a) + np.cbrt(b)).min() == close(2)
+    assert (a**0.25 + b**0.25).min() < 2 - 1e-3
+
+
+def test_inclusion_and_the_clipped_loss():
+    for rows in classes():
+        smaller, loss = rows[1:], power(2)
+        assert minimax(smaller, 2) <= minimax(rows, 2) + SLACK
+        assert dimension(smaller, loss) <= dimension(rows, loss)
+        assert integral(packing, smaller, loss) <= integral(packing, rows, loss) + SLACK
+        signed = tuple(tuple(2 * y - 1 for y in row) for row in rows)
+        assert dimension(signed, loss) == 4 * dimension(signed, clipped)
+        assert integral(cover, signed, loss) == close(4 * integral(cover, signed, clipped))
+    assert integral(cover, THREE_CONSTANTS, power(1)) < integral(cover, TWO_CONSTANTS, power(1))
+
+
+@stated("loss.triangle")
+@pytest.mark.parametrize("cap", [math.inf, 0.3])
+def test_the_triangle_constant_is_the_worst_ratio(case, cap):
+    a, b = np.meshgrid(np.linspace(0, 1, 101), np.linspace(0.01, 1, 100))
+    far, first, second = (np.minimum(cap, gap ** float(case.q)) for gap in (a + b, a, b))
+    assert (far / (first + second)).max() == close(case.value)
+
+
+@pytest.mark.parametrize("q", EXPONENTS)
+def test_sup_norm_balls_with_any_centres_bound_the_packing(q):
+    for rows in classes(8):
+        centres = list(product(np.arange(9) / 8, repeat=len(rows[0])))
+        for radius in (0.125, 0.25, 0.375):
+            left, used = set(rows), 0
+            while left:
+                balls = ({f for f in left if exact.distance(f, centre, power(1)) <= radius} for centre in centres)
+                left, used = left - max(balls, key=len), used + 1
+            assert packing(rows, (2 * radius) ** q, power(q)) <= used
+
+
+@stated("potential.polynomial")
+def test_polynomial(case):
+    top = float(case.Delta / (2 * case.c))
+    assert 2 * case.c * float(mp.quad(lambda e: case.p * mp.log(float(case.A) / e, 2), [0, top])) == close(case.value)
+
+
+@stated("potential.parametric")
+def test_parametric(case):
+    q, delta = float(case.q), float(case.Delta)
+    scale = max(2 * float(case.Lip), delta ** (1 / q))
+    assert case.p * mp.quad(lambda e: mp.log(float(case.C) * scale / e ** (1 / q), 2), [0, delta]) == close(case.value)
+
+
+@stated("potential.box")
+def test_box_bounds_the_modulus_integral_which_bounds_the_cells(case):
+    reach, q = float(2 * case.alpha * case.K), float(case.q)
+    sides = ((np.arange(20000) + 0.5) / 20000) ** (1 / q)
+    cells = case.p * np.log2(np.ceil(reach / sides)).mean()
+    assert cells <= case.p * mp.quad(lambda e: mp.log(1 + reach / e ** (1 / q), 2), [0, 1]) <= case.value
+    assert case.p * mp.quad(lambda e: mp.log((1 + reach) / e ** (1 / q), 2), [0, 1]) == close(case.value)
+
+
+def sup_cover_integral(case, log2_cover):
+    """Of log2 Ninf(eps^(1/q) / 2) over eps, which is `cover.sup` before its change of variable."""
+    q = float(case.q)
+    with mp.workdps(40):
+        return mp.quad(lambda eps: log2_cover(eps ** (1 / q) / 2), [0, float(case.span) ** q])
+
+
+@stated("cover.polynomial")
+def test_cover_polynomial(case):
+    assert sup_cover_integral(case, lambda r: case.p * mp.log(float(case.A) / r, 2)) == close(case.value)
+
+
+@stated("cover.exponential")
+def test_cover_exponential(case):
+    assert sup_cover_integral(case, lambda r: (float(case.A) / r) ** float(case.power)) == close(case.value, 1e-6)
+
+
+def test_witnesses_against_other_conversions():
+    assert dimension(THREE_CONSTANTS, power(1)) == 1
+    assert integral(cover, THREE_CONSTANTS, power(1)) == close(math.log2(3) / 2)
+    assert (minimax(TWO_CONSTANTS, 2), dimension(TWO_CONSTANTS, power(2))) == (close(1 / 4), 1)
+    assert (minimax(SINGLETONS, 1), dimension(SINGLETONS, power(1))) == (close(3 / 4), 1)
+    assert round(16 * minimax(SINGLETONS, 4) / integral(packing, SINGLETONS, power(4)), 4) == 1.0039
+    assert integral(packing, ((0,), (4,)), clipped) == 1
+    assert min(max(clipped(0, z), clipped(4, z)) for z in np.linspace(0, 4, 401)) == 1
+
+
+def test_witnesses_against_rounding_and_against_fat():
+    def rounded(rows, eps, loss):
+        return 2 ** math.floor(math.log2(packing(rows, eps, loss)))
+
+    rows = ((0, 0, 0.5), (0, 0, 1), (0, 0.5, 0.5), (0, 0.5, 1), (1, 0, 0), (1, 0, 0.5), (1, 1, 0.5))
+    assert (dimension(rows, power(1)), integral(rounded, rows, power(1))) == (2, 1.5)
+    rows = tuple((Fraction(a, 100), Fraction(b, 100)) for a, b in [(0, 0), (1, 100), (99, 1), (100, 99)])
+    assert (exact.fat(rows, Fraction(49, 100)), dimension(rows, power(1))) == (2, 1)

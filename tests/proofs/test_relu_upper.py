@@ -1,0 +1,169 @@
+"""The upper bounds of docs/proofs/relu.md: the five inequalities, each step of the smoothing, and the small cases."""
+
+import math
+from itertools import product
+
+import mpmath as mp
+import numpy as np
+import pytest
+
+from tests.proofs.brute_force import minimax
+from tests.proofs.relu_nets import packing_integral, relu, rho, shallow
+from tests.proofs.stated import close, stated
+
+TOP, HALF_RANGE = 1 / math.sqrt(2), 1 / (2 * math.sqrt(math.pi))
+
+
+def random_coin_tree(rng, levels, d):
+    """For each leaf: its probability, its martingale differences and its unit inputs."""
+    nodes, leaves = {}, []
+    for path in product((0, 1), repeat=levels):
+        probability, xi, inputs = 1, [], []
+        for t, turn in enumerate(path):
+            bias, gap, x = nodes.setdefault(path[:t], (rng.uniform(0.02, 0.98), rng.random(), rng.normal(size=d)))
+            probability *= bias if turn else 1 - bias
+            xi.append(gap * (turn - bias))
+            inputs.append(x / np.linalg.norm(x))
+        leaves.append((probability, xi, inputs))
+    return [np.array(column) for column in zip(*leaves, strict=True)]
+
+
+@stated("relu.packing")
+def test_packing(case):
+    assert math.log2(case.k + 1) + case.k * case.d * packing_integral(case.k) == close(case.value)
+
+
+def test_the_exponential_inequality_of_t2():
+    u = np.linspace(-20, 20, 40001)
+    assert (np.exp(u - u**2 / 6) <= 1 + u + u**2 / 3 + 1e-15).all()
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("leak", [0.05, 0.5, 0.999])
+def test_t2_against_the_best_predictable_function(seed, leak):
+    levels, rng = 4, np.random.default_rng(seed)
+    probability, xi, _ = random_coin_tree(rng, levels, 1)
+    channel = (1 - leak) / 3 + leak * np.eye(3)[(xi.sum(axis=1) > 0).astype(int)]
+    information = 2 * (channel * np.log(3 * channel)).sum(axis=1).max()
+    # For each node and value of Y, the best F is the sign of the correlation that is left.
+    weighted = probability[:, None, None] * xi[:, :, None] * channel[:, None, :]
+    best = sum(np.abs(weighted[:, t].reshape(2**t, -1, 3).sum(axis=1)).sum() for t in range(levels))
+    assert best <= math.sqrt(information * probability @ (xi**2).sum(axis=1))
+
+
+@pytest.mark.parametrize(("mean", "tau"), [(0, 1), (1, 0.3), (0.5, 2)])
+def test_t3_is_the_divergence_at_the_largest_mean(mean, tau):
+    def divergence(y):
+        return mp.npdf(y, mean, tau) * mp.log(mp.npdf(y, mean, tau) / mp.npdf(y, 0, math.hypot(tau, mean)))
+
+    assert 2 * mp.quad(divergence, np.linspace(-20, 20, 21)) == close(math.log(1 + (mean / tau) ** 2))
+
+
+def test_t4():
+    for z in (0.01, 0.5, 1, 10, 1e3, 1e6):
+        integral = mp.quad(lambda u: mp.sqrt(mp.log1p(u**-2)), [0, *np.geomspace(z / 1e6, z, 7)])
+        assert integral <= math.asinh(z) + math.pi**2 / 16 + 1 / 4 < math.asinh(z) + 7 / 8
+    excess = mp.quad(lambda u: ((1 + u * u) * mp.log1p(u**-2) - 1) / (2 * mp.sqrt(1 + u * u)), [0, 1, 10, 1e2, 1e4])
+    assert excess == close(math.pi**2 / 16 + 1 / 4, 1e-7)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_t5_and_lemma_3_against_the_best_neuron_of_each_leaf(seed):
+    probability, xi, inputs = random_coin_tree(np.random.default_rng(seed), 7, 2)
+    angles = np.linspace(0, 2 * np.pi, 360)
+    forms, root = inputs @ [np.cos(angles), np.sin(angles)], math.sqrt(probability @ (xi**2).sum(axis=1))
+
+    def cost(values):
+        return probability @ np.abs((xi[:, :, None] * values).sum(axis=1)).max(axis=1) / root
+
+    assert max(cost(forms**n) for n in range(5)) <= 1
+    assert cost(relu(forms)) <= rho(2)
+
+
+def smooth_part():
+    """The Taylor coefficients of Step 2."""
+    even = {2 * n + 2: (-1) ** n / (math.factorial(n) * (2 * n + 1) * (2 * n + 2) * math.pi**0.5) for n in range(20)}
+    return {0: TOP * (mp.npdf(0) - HALF_RANGE), 1: 0.5, **even}
+
+
+@pytest.mark.parametrize("z", [-1, -0.3, 0, 0.05, 1])
+def test_the_relu_splits_into_a_series_and_gaussian_bumps(z):
+    bumps = mp.quad(lambda tau: HALF_RANGE - mp.npdf(z / tau), [0, 0.02, 0.1, TOP])
+    assert sum(c * z**n for n, c in smooth_part().items()) + bumps == close(max(z, 0))
+    tau = 0.4
+    mean = mp.quad(lambda y: mp.npdf(y, z, tau * TOP) * mp.npdf(y / (tau * TOP)) / TOP, np.linspace(-4, 4, 17))
+    assert mean == close(mp.npdf(z / tau))
+
+
+def test_the_constants_of_lemma_3():
+    assert mp.npdf(0) / TOP == close(2 * HALF_RANGE)
+    assert sum(map(abs, smooth_part().values())) < 0.92312
+    assert HALF_RANGE * TOP * math.sqrt(2 * math.log(2)) < 0.23486
+    assert 0.92312 + 0.23486 + 7 / 8 * mp.npdf(0) < 1.5071
+
+
+def neuron_cost(d, rounds=math.inf):
+    """The cost before any integral is estimated, with the cap that a finite number of signs allows."""
+
+    def scale(tau):
+        return HALF_RANGE * mp.sqrt(min(rounds, 2 * math.log(2) + d * mp.log1p(2 / (d * tau**2))))
+
+    return 0.92312 + float(mp.quad(scale, [0, *np.geomspace(1e-9, TOP, 12)], maxdegree=4))
+
+
+@stated("relu.smoothing")
+def test_smoothing(case):
+    assert (case.k * neuron_cost(case.d)) ** 2 <= case.value == close((case.k * rho(case.d)) ** 2)
+
+
+@stated("deep-relu.depth2")
+def test_depth2(case):
+    assert (1 + 2 * case.k * neuron_cost(case.d + 1)) ** 2 <= case.value
+
+
+@stated("relu.log4")
+def test_log4_follows_from_smoothing(case):
+    assert (case.k * rho(case.d)) ** 2 <= case.value
+
+
+def test_the_ratio_in_log4_decreases():
+    ratios = [rho(d) ** 2 / math.log(d) ** 4 for d in [*range(2, 500), *(10**n for n in range(3, 60))]]
+    assert ratios[0] < 13.7
+    assert ratios == sorted(ratios, reverse=True)
+
+
+@pytest.mark.parametrize("rounds", [1, 2, 3, 4, 5, 30, 10**4, 10**9])
+def test_the_cost_of_a_neuron_against_signs_is_free_of_the_dimension(rounds):
+    assert neuron_cost(10**30, rounds) <= 1.3 + 0.4 * math.log(math.sqrt(rounds))
+
+
+@stated("relu.fat")
+def test_no_deeper_tree_meets_the_inequality_and_nine_quarters_is_admissible(case):
+    z, u = float(case.k / case.alpha), math.sqrt(case.value) * np.geomspace(1, 1e6, 200)
+    assert (u > z * (1.3 + 0.4 * np.log(u))).all()
+    assert case.value <= 9 / 4 * z**2 * (1 + math.log(z)) ** 3
+
+
+@stated("single-relu.line")
+def test_the_line(case):
+    rows = tuple((max(w, 0), max(-w, 0)) for w in np.linspace(-1, 1, 17))
+    assert minimax(rows, 2) == close(case.value)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_one_neuron_loses_at_most_one(seed):
+    rng = np.random.default_rng(seed)
+    target, inputs = rng.normal(size=(1, 3)), rng.normal(size=(200, 3))
+    target, inputs = target / np.linalg.norm(target), inputs / np.linalg.norm(inputs, axis=1, keepdims=True)
+    w, sign, loss = np.zeros(3), 0, 0
+    for x, y in zip(inputs, shallow(np.array([(-1) ** seed]), target, inputs), strict=True):
+        size = max(w @ x, 0)
+        loss += (sign * size - y) ** 2
+        w, sign = w - (size - abs(y)) * x, sign or np.sign(y)
+        assert loss + ((w - target) ** 2).sum() <= 1 + 1e-12
+
+
+@stated("relu.unclip")
+def test_unclip_is_the_worst_ratio(case):
+    f, y = np.meshgrid(np.linspace(1, case.k, 50), np.linspace(-0.5, 0.5, 21))
+    assert ((f - y) ** 2 / (1 - y) ** 2).max() == close(case.value)
