@@ -1,0 +1,189 @@
+"""Every quantity of a finite class within one time limit, and each alone with none."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from time import monotonic
+from typing import Protocol, TypeVar
+
+from boundcalc.games import shattering, witnesses
+from boundcalc.games.budget import Budget
+from boundcalc.games.classes import FiniteClass
+from boundcalc.games.dimension import DimensionSearch
+from boundcalc.games.distances import Distances
+from boundcalc.games.enclosures import DEFAULT_BITS, Interval, power
+from boundcalc.games.gaps import Gaps
+from boundcalc.games.losses import Loss, ZeroOneLoss
+from boundcalc.games.minimax import game_search
+from boundcalc.games.scales import ScaleSearch, Staircase
+
+# Called with the seconds used and the name of the quantity in hand.
+Progress = Callable[[float, str], None]
+
+_FIRST_TURN_SECONDS = 0.5
+
+
+class Search(Protocol):
+    @property
+    def finished(self) -> bool: ...
+
+    def run(self, budget: Budget) -> None: ...
+
+
+AnySearch = TypeVar("AnySearch", bound=Search)
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """Every interval is proved. Those named in `unfinished` are brackets that more time might narrow."""
+
+    hypotheses: FiniteClass
+    loss: Loss
+    diameter: Interval
+    online_dimension: Interval
+    tree: witnesses.Tree  # rechecked: it is worth `online_dimension.lower`
+    littlestone_dimension: Interval
+    minimax_loss: Interval
+    covering: Staircase  # each cover is rechecked
+    packing: Staircase
+    fat: dict[Fraction, Interval]  # by margin; empty if labels are names
+    levels: int | None  # the K of C.5; None unless labels lie in [-1, 1]
+    multiscale_sum: Interval | None
+    unfinished: tuple[str, ...]
+    stopped_by: str | None  # "time limit", "interrupt" or "size"
+
+
+def analyse(
+    hypotheses: FiniteClass,
+    loss: Loss,
+    *,
+    margins: Iterable[Fraction] = (),
+    levels: int | None = None,
+    time_limit: float = math.inf,
+    bits: int = DEFAULT_BITS,
+    progress: Progress | None = None,
+) -> Analysis:
+    """Ctrl-C ends the search as the time limit does. `levels` is the K of C.5; by default every gap counts as large."""
+    stage = "reading"
+
+    def pulse() -> None:
+        if progress is not None:
+            progress(monotonic() - budget.started, stage)
+
+    budget = Budget(time_limit, pulse)
+    dimension = DimensionSearch(hypotheses, loss, bits)
+    is_zero_one = isinstance(loss, ZeroOneLoss)
+    littlestone = dimension if is_zero_one else DimensionSearch(hypotheses, ZeroOneLoss())
+    game = dimension if is_zero_one else game_search(hypotheses, loss, bits)
+    distances = Distances(dimension.gaps)
+    covering, packing = ScaleSearch(distances, packing=False), ScaleSearch(distances, packing=True)
+    searches: dict[str, Search] = {
+        "online dimension": dimension,
+        "Littlestone dimension": littlestone,
+        "covering numbers": covering,
+        "packing numbers": packing,
+        "minimax loss": game,
+    }
+    margins, fat = list(margins), None
+    if hypotheses.is_numeric and all(-1 <= Fraction(hypotheses.labels[end]) <= 1 for end in (0, -1)):
+        levels = shattering.levels_for_all_gaps(hypotheses) if levels is None else levels
+        margins += shattering.ladder(levels)
+    else:
+        levels = None
+    if margins:
+        searches["fat-shattering dimension"] = fat = shattering.ShatteringSearch(hypotheses, margins)
+
+    # The searches take turns of doubling length, so that an easy one never waits long for a hard one.
+    waiting, turn, stopped_by = dict(searches), _FIRST_TURN_SECONDS, "size"
+    try:
+        while waiting := {name: search for name, search in waiting.items() if not search.finished}:
+            if budget.remaining <= 0:
+                stopped_by = "time limit"
+                break
+            for at, stage in enumerate(list(waiting)):
+                try:
+                    with budget.share(min(turn, budget.remaining / max(1, len(waiting) - at))):
+                        waiting[stage].run(budget)
+                except RecursionError:
+                    del waiting[stage]
+            turn *= 2
+    except KeyboardInterrupt:
+        stopped_by = "interrupt"
+
+    stairs = {"covering numbers": _rechecked_covers(covering, loss), "packing numbers": packing.staircase()}
+    unfinished = tuple(
+        name for name, search in searches.items() if not (stairs[name].is_exact if name in stairs else search.finished)
+    )
+    fat_dimensions = {} if fat is None else fat.brackets()
+    return Analysis(
+        hypotheses=hypotheses,
+        loss=loss,
+        diameter=power(Fraction(dimension.gaps.diameter, dimension.gaps.ruler.denominator), loss.exponent, bits),
+        online_dimension=_rechecked_dimension(dimension),
+        tree=dimension.tree(),
+        littlestone_dimension=_rechecked_dimension(littlestone),
+        minimax_loss=game.bracket(),
+        covering=stairs["covering numbers"],
+        packing=stairs["packing numbers"],
+        fat=fat_dimensions,
+        levels=levels,
+        multiscale_sum=None if levels is None else shattering.multiscale_sum(fat_dimensions, levels),
+        unfinished=unfinished,
+        stopped_by=stopped_by if unfinished else None,
+    )
+
+
+def _rechecked_dimension(search: DimensionSearch) -> Interval:
+    gaps, claimed = search.gaps, search.bracket()
+    shown = witnesses.tree_value(gaps.hypotheses, gaps.loss, search.tree(), gaps.bits)
+    if shown.upper < claimed.lower or shown.lower > claimed.upper:
+        raise witnesses.WitnessError("the tree is not worth what the search claims. Please report this class.")
+    return Interval(shown.lower, claimed.upper)
+
+
+def _rechecked_covers(search: ScaleSearch, loss: Loss) -> Staircase:
+    staircase, hypotheses = search.staircase(), search.distances.gaps.hypotheses
+    # The last step is a single ball, which is worth rechecking only where it is smaller than the diameter.
+    diameter = Fraction(search.distances.gaps.diameter, search.distances.gaps.ruler.denominator)
+    known_close: set[tuple[int, int]] = set()
+    for step in staircase.steps:
+        if step.separation < diameter:
+            size = witnesses.check_cover(hypotheses, loss, step.separation, search.centres_of(step), known_close)
+            if size != step.upper:
+                raise witnesses.WitnessError(
+                    "a cover has not the size that the search claims. Please report this class."
+                )
+    return staircase
+
+
+def _completed(search: AnySearch) -> AnySearch:
+    search.run(Budget())
+    return search
+
+
+def online_dimension(hypotheses: FiniteClass, loss: Loss) -> Interval:
+    return _rechecked_dimension(_completed(DimensionSearch(hypotheses, loss)))
+
+
+def optimal_tree(hypotheses: FiniteClass, loss: Loss) -> witnesses.Tree:
+    return _completed(DimensionSearch(hypotheses, loss)).tree()
+
+
+def littlestone_dimension(hypotheses: FiniteClass) -> int:
+    return int(online_dimension(hypotheses, ZeroOneLoss()).lower)
+
+
+def minimax_loss(hypotheses: FiniteClass, loss: Loss) -> Interval:
+    return _completed(game_search(hypotheses, loss)).bracket()
+
+
+def fat_dimension(hypotheses: FiniteClass, margin: Fraction) -> int:
+    return int(_completed(shattering.ShatteringSearch(hypotheses, [margin])).brackets()[margin].lower)
+
+
+def entropy(hypotheses: FiniteClass, loss: Loss) -> tuple[Staircase, Staircase]:
+    """The covering and the packing numbers. Their `potential()`s are Phi and Psi."""
+    distances = Distances(Gaps(hypotheses, loss))
+    covering, packing = (_completed(ScaleSearch(distances, packing=each)) for each in (False, True))
+    return _rechecked_covers(covering, loss), packing.staircase()
