@@ -9,7 +9,7 @@ class Ruling:
     """Whether one member of the class gives every label: True, False, or None if the referee cannot tell.
 
     `rounds` counts from 1 and names the rounds at fault. `finding` says what is wrong with them, or what was verified.
-    `misfit` is how far the labels or instances had to move to fit; in a rejection, how far they would have to, if known.
+    `misfit` is how far the labels or instances had to move to fit; in a rejection, how far they must, if known.
     """
 
     realizable: bool | None

@@ -1,0 +1,45 @@
+"""Kernels compiled by numba, from the `fast` extra. Import a submodule only once `available()` has said yes."""
+
+import os
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+# Below this many rounds numpy has finished before numba has loaded.
+WORTH_COMPILING = 4096
+
+
+@cache
+def _importable() -> bool:
+    try:
+        import numba  # noqa: F401
+    except ImportError:
+        return False
+    return True
+
+
+def available() -> bool:
+    """Whether numba can be used. Setting BOUNDCALC_NO_NUMBA turns it off."""
+    return not os.environ.get("BOUNDCALC_NO_NUMBA") and _importable()
+
+
+def chosen(fast: bool | None, rounds: int) -> bool:
+    """Whether to use a kernel: as the caller says, or else once the game is long enough to pay for loading it."""
+    if fast is None:
+        return rounds >= WORTH_COMPILING and available()
+    return fast
+
+
+def kernel(*liberties: str, inline: bool = False) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Compile a function and keep the result on disk. `liberties` are the fast-math flags that it may use."""
+    import numba
+
+    options = {"nogil": True, "fastmath": set(liberties), "inline": "always" if inline else "never"}
+
+    def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+        try:
+            return numba.njit(cache=True, **options)(function)
+        except RuntimeError:  # numba found no folder that it may write to
+            return numba.njit(**options)(function)
+
+    return compiled

@@ -1,0 +1,285 @@
+"""A kd-tree that finds both Lipschitz envelopes at a point without visiting every past point.
+
+The upper envelope is min_s (y_s + L max_j |x_j - x_sj|). Exchanging min and max bounds it from below, over the points
+of a node, by max_j max(min_s(y_s - L x_sj) + L x_j, min_s(y_s + L x_sj) - L x_j). A node stores those 2d minima, and 2d
+more with -y for the lower envelope. The bound is exact when one face of the cones decides, as it does all along a
+target of slope L, where a bounding box prunes nothing.
+
+Answers rest on the minima alone. The cuts only decide speed, and a lopsided subtree is rebuilt, as in a scapegoat tree.
+All kernels share this file because numba's cache does not notice a change in another one.
+"""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba import float64
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from boundcalc.simulation.fast import kernel
+from boundcalc.simulation.protocols import Floats
+
+Integers = NDArray[np.int32]
+
+# Columns of `links`. Children are neighbours, so one index finds both; a leaf has none, and a slot in `leaves` instead.
+CHILD, AXIS, COUNT, SLOT = range(4)
+# Rows of `spare`: stacks of unused pairs of nodes and of unused slots. Entry 0 is the height, entry 1 the next new one.
+PAIRS, SLOTS = range(2)
+HEAVY = 0.7  # the largest share of a node's points that one child may hold
+BUCKET = 128  # the points that fill a leaf
+LANES = 16  # points that one pass of a vectorised loop handles
+DEPTH = 128  # no path is longer: 0.7^128 is below 1e-19
+# A node is passed over unless it could move an envelope by more than this. Without some slack, ties are all visited.
+SLACK = 2.5e-13
+
+
+class ConeTree:
+    """The labelled points so far, in memory linear in their number."""
+
+    def __init__(self, d: int, L: float) -> None:
+        self.L = float(L)
+        self.size = 0
+        self._magnitude = 1.0
+        self._links = np.array([[-1, 0, 0, 0], [-1, 0, 0, 0]], dtype=np.int32)
+        self._cuts = np.zeros(2)
+        self._cones = np.full((2, d, 4), np.inf)
+        # A leaf keeps each coordinate in a row of its own, then the labels and the rounds, for vector instructions.
+        self._leaves = np.zeros((1, d + 2, BUCKET))
+        self._spare = np.array([[0, 2, 0], [0, 1, 0]], dtype=np.int32)
+
+    def process(
+        self, points: Floats, labels: Floats, limits: Floats, *, search: bool, insert: bool, partners: bool = False
+    ) -> NDArray[np.int64]:
+        """For each row in turn, tighten its (lower, upper) pair of `limits` to the envelopes, then store the point.
+
+        With `partners`, returns the rounds that set each pair, or -1 where the limit stood.
+        """
+        if insert:
+            self._reserve(self.size + len(points))
+        if len(points):
+            reach = self.L * np.abs(points).max() + (np.abs(labels).max() if insert else 0)
+            self._magnitude = max(self._magnitude, reach)
+        # The bounds are rounded at the size of L x. Where that outweighs the slack, it turns into a margin of safety.
+        slack = SLACK - 4 * 2.0**-52 * self._magnitude
+        rounds = np.full((len(points) if partners else 0, 2), -1)
+        # Copies, so that numba meets one array type and compiles once.
+        points, labels = np.array(points, dtype=float, order="C"), np.array(labels, dtype=float)
+        tree = self._links, self._cuts, self._cones, self._leaves, self._spare
+        _process(*tree, self.L, slack, self.size, points, labels, limits, rounds, search, insert)
+        self.size += len(points) if insert else 0
+        return rounds
+
+    def _reserve(self, points: int) -> None:
+        needed = 2 * points // self._leaves.shape[2] + 2  # a leaf is at least half full
+        if needed > len(self._leaves):
+            slots = max(needed, 2 * len(self._leaves))
+            self._leaves = _grown(self._leaves, slots)
+            self._links, self._cuts = _grown(self._links, 2 * slots), _grown(self._cuts, 2 * slots)
+            self._cones = _grown(self._cones, 2 * slots)
+            self._spare = np.pad(self._spare, ((0, 0), (0, slots + 2 - self._spare.shape[1])))
+
+
+def _grown(array: np.ndarray, length: int) -> np.ndarray:
+    larger = np.empty((length, *array.shape[1:]), dtype=array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
+def _minnum(typing_context: Any, a: Any, b: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        double = arguments[0].type
+        function = builder.module.declare_intrinsic("llvm.minnum", [double], ir.FunctionType(double, [double, double]))
+        return builder.call(function, arguments, fastmath=("nnan", "nsz"))
+
+    return float64(float64, float64), generate
+
+
+# `min` as LLVM's own instruction. A running minimum is vectorised in this form, and not in numba's.
+_least = intrinsic(_minnum)
+
+
+@kernel("nnan", "nsz")
+def _process(
+    links: Integers, cuts: Floats, cones: Floats, leaves: Floats, spare: Integers, L: float, slack: float, first: int,
+    points: Floats, labels: Floats, limits: Floats, rounds: NDArray[np.int64], search: bool, insert: bool,
+) -> None:  # fmt: skip
+    """One loop for search and insertion: a call between kernels counts references to every array, which doubles d=1."""
+    d, bucket = points.shape[1], leaves.shape[2]
+    path, stack, reach = np.empty(DEPTH, np.int32), np.empty(DEPTH + 1, np.int32), np.empty(bucket)
+    for t in range(len(points)):
+        home = depth = 0
+        while links[home, CHILD] >= 0:
+            right = points[t, links[home, AXIS]] > cuts[home]
+            path[depth], stack[depth] = home, links[home, CHILD] + 1 - right
+            home = links[home, CHILD] + right
+            depth += 1
+        path[depth] = stack[depth] = home
+
+        # Both searches minimise: `upper` is the upper envelope, and `under` is minus the lower one.
+        under, upper = -limits[t, 0], limits[t, 1]
+        height = depth + 1 if search else 0
+        while height:
+            height -= 1
+            node = stack[height]
+            under_bound = upper_bound = -np.inf
+            for j in range(d):
+                shift = L * points[t, j]
+                upper_bound = max(upper_bound, max(cones[node, j, 0] + shift, cones[node, j, 1] - shift))
+                under_bound = max(under_bound, max(cones[node, j, 2] + shift, cones[node, j, 3] - shift))
+            if (upper_bound >= upper - slack) & (under_bound >= under - slack):
+                continue
+            if links[node, CHILD] >= 0:
+                right = points[t, links[node, AXIS]] > cuts[node]
+                stack[height], stack[height + 1] = links[node, CHILD] + 1 - right, links[node, CHILD] + right
+                height += 2
+                continue
+            slot, count = links[node, SLOT], (links[node, COUNT] + LANES - 1) & -LANES
+            here = points[t, 0]
+            for i in range(count):
+                reach[i] = abs(leaves[slot, 0, i] - here)
+            for j in range(1, d):
+                here = points[t, j]
+                for i in range(count):
+                    reach[i] = max(reach[i], abs(leaves[slot, j, i] - here))
+            for i in range(count):
+                upper = _least(upper, L * reach[i] + leaves[slot, d, i])
+                under = _least(under, L * reach[i] - leaves[slot, d, i])
+            for i in range(count if len(rounds) else 0):
+                if L * reach[i] - leaves[slot, d, i] == under:
+                    rounds[t, 0] = leaves[slot, d + 1, i]
+                if L * reach[i] + leaves[slot, d, i] == upper:
+                    rounds[t, 1] = leaves[slot, d + 1, i]
+        limits[t, 0], limits[t, 1] = -under, upper
+        if not insert:
+            continue
+
+        slot, count, y = links[home, SLOT], links[home, COUNT], labels[t]
+        repeated, alike, here = False, 0, points[t, 0]
+        for i in range((count + LANES - 1) & -LANES):
+            alike += (leaves[slot, 0, i] == here) & (leaves[slot, d, i] == y)
+        for i in range(count if alike else 0):
+            same = int(leaves[slot, d, i] == y)
+            for j in range(d):
+                same += leaves[slot, j, i] == points[t, j]
+            repeated |= same > d
+        if repeated:
+            continue
+        for j in range(d):
+            leaves[slot, j, count] = points[t, j]
+        leaves[slot, d, count], leaves[slot, d + 1, count] = y, first + t
+        stale = home if count + 1 in (1, bucket) else -1
+        lowered = True
+        for level in range(depth, -1, -1):
+            node = path[level]
+            links[node, COUNT] += 1
+            if level < depth and links[path[level + 1], COUNT] > HEAVY * links[node, COUNT] + bucket:
+                stale = node
+            if lowered:  # minima that stand in a node stand in all its ancestors
+                lowered = False
+                for j in range(d):
+                    shift = L * points[t, j]
+                    for k, value in enumerate((y - shift, y + shift, -y - shift, -y + shift)):
+                        lowered |= value < cones[node, j, k]
+                        cones[node, j, k] = min(cones[node, j, k], value)
+        if stale >= 0:
+            _build(links, cuts, cones, leaves, spare, L, stale, _dismantle(links, leaves, spare, stale))
+
+
+@kernel()
+def _dismantle(links: Integers, leaves: Floats, spare: Integers, root: int) -> Floats:
+    """Give back the nodes and slots below `root`, and return its points, one a row."""
+    rows = np.empty((links[root, COUNT], leaves.shape[1]))
+    stack = np.empty(DEPTH, np.int32)
+    stack[0], height, filled = root, 1, 0
+    while height:
+        height -= 1
+        node = stack[height]
+        child = links[node, CHILD]
+        kind = PAIRS if child >= 0 else SLOTS
+        spare[kind, 2 + spare[kind, 0]] = child if child >= 0 else links[node, SLOT]
+        spare[kind, 0] += 1
+        if child >= 0:
+            stack[height], stack[height + 1] = child, child + 1
+            height += 2
+            continue
+        for i in range(links[node, COUNT]):
+            for j in range(rows.shape[1]):
+                rows[filled, j] = leaves[links[node, SLOT], j, i]
+            filled += 1
+    return rows
+
+
+@kernel("nnan", "nsz")
+def _build(
+    links: Integers, cuts: Floats, cones: Floats, leaves: Floats, spare: Integers, L: float, root: int, rows: Floats
+) -> None:
+    """Grow a balanced subtree at `root`, cutting the widest axis at its median until the points fit in a leaf."""
+    d, bucket = rows.shape[1] - 2, leaves.shape[2]
+    # Breadth first, so that going through it backwards meets children before their parent.
+    queue = np.empty((4 * len(rows) // bucket + 2, 2), np.int32)
+    queue[0, 0], queue[0, 1], links[root, COUNT] = root, 0, len(rows)
+    done, length = 0, 1
+    while done < length:
+        node, start = queue[done, 0], queue[done, 1]
+        count = links[node, COUNT]
+        done += 1
+        kind = SLOTS if count < bucket else PAIRS
+        if spare[kind, 0]:
+            spare[kind, 0] -= 1
+            taken = spare[kind, 2 + spare[kind, 0]]
+        else:
+            taken = spare[kind, 1]
+            spare[kind, 1] += 1 if kind == SLOTS else 2
+        if kind == SLOTS:
+            links[node, CHILD], links[node, SLOT] = -1, taken
+            for j in range(d + 2):
+                for i in range(bucket):  # filled up with a repeat, so that a search may read whole vectors
+                    leaves[taken, j, i] = rows[start + min(i, count - 1), j]
+            continue
+        axis, widest = 0, -1.0
+        for j in range(d if d > 1 else 0):
+            least = most = rows[start, j]
+            for i in range(start, start + count):
+                least, most = min(least, rows[i, j]), max(most, rows[i, j])
+            if most - least > widest:
+                axis, widest = j, most - least
+        middle = start + count // 2
+        _select(rows, axis, start, start + count - 1, middle)
+        links[node, CHILD], links[node, AXIS], cuts[node] = taken, axis, rows[middle, axis]
+        links[taken, COUNT], links[taken + 1, COUNT] = count // 2, count - count // 2
+        queue[length, 0], queue[length, 1], queue[length + 1, 0], queue[length + 1, 1] = taken, start, taken + 1, middle
+        length += 2
+    for place in range(length - 1, -1, -1):
+        node, start = queue[place, 0], queue[place, 1]
+        child = links[node, CHILD]
+        for j in range(d):
+            if child >= 0:
+                for k in range(4):
+                    cones[node, j, k] = min(cones[child, j, k], cones[child + 1, j, k])
+                continue
+            a = b = c = e = np.inf
+            for i in range(start, start + links[node, COUNT]):
+                y, shift = rows[i, d], L * rows[i, j]
+                a, b, c, e = min(a, y - shift), min(b, y + shift), min(c, -y - shift), min(e, -y + shift)
+            cones[node, j, 0], cones[node, j, 1], cones[node, j, 2], cones[node, j, 3] = a, b, c, e
+
+
+@kernel()
+def _select(rows: Floats, axis: int, low: int, high: int, middle: int) -> None:
+    """Hoare's selection, moving whole rows in place. np.argpartition takes longer to compile than a game to play."""
+    state = 1
+    while low < high:
+        state = state * 48271 % 2147483647  # scattered pivots, so that no tidy order of the points is a bad case
+        pivot = rows[low + state % (high - low + 1), axis]
+        i, k = low, high
+        while i <= k:
+            while rows[i, axis] < pivot:
+                i += 1
+            while rows[k, axis] > pivot:
+                k -= 1
+            if i <= k:
+                for j in range(rows.shape[1]):
+                    rows[i, j], rows[k, j] = rows[k, j], rows[i, j]
+                i, k = i + 1, k - 1
+        low, high = (i if k < middle else low), (k if middle < i else high)

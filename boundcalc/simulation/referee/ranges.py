@@ -1,0 +1,29 @@
+"""The first thing that every referee asks: are the instances in the domain, and the labels in their range?"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boundcalc.simulation.referee.ruling import Ruling
+
+
+def judge_ranges(
+    instances: NDArray[Any], labels: NDArray[Any], *, cube: bool, label_range: tuple[int, int], tolerance: float
+) -> Ruling:
+    """An instance may lie as far outside as rounding each of its coordinates by `tolerance` can take it."""
+    d = instances.shape[1]
+    if cube:
+        beyond, domain = np.maximum(instances.max(axis=1), -instances.min(axis=1)) - 1, f"the cube [-1, 1]^{d}"
+    else:
+        squares = (instances * instances).sum(axis=1)
+        beyond, domain = ((squares - 1) / 2 if squares.dtype == object else np.sqrt(squares) - 1), "the unit ball"
+    low, high = label_range
+    faults = (
+        (beyond, tolerance * (1 if cube else d**0.5), f"the instance lies outside {domain}"),
+        (np.maximum(low - labels, labels - high), tolerance, f"the label lies outside [{low}, {high}]"),
+    )
+    for excess, allowed, finding in faults:
+        if len(rows := np.flatnonzero(excess > allowed)):
+            return Ruling(False, finding, tuple((rows + 1).tolist()), None)
+    return Ruling(True, "all is in range", misfit=max(float(excess.max(initial=0)) for excess, _, _ in faults))
