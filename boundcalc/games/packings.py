@@ -15,10 +15,7 @@ def narrow_packing(balls: list[int], count: Count, budget: Budget) -> None:
     """Narrow a proved bracket in place, to a point if time allows."""
     search = _Search(balls, budget)
     everything = sum(1 << row for row in {ball: row for row, ball in enumerate(balls)}.values())
-    taken, rest = search.simplified(everything, everything)
-    pieces = sorted(search.components(rest), key=int.bit_count)
-    found = [search.greedy(piece) for piece in pieces]
-    ceilings = [search.cliques(piece)[-1][1] for piece in pieces]
+    taken, found, ceilings = 0, [search.greedy(everything)], [search.cliques(everything)[-1][1]]
 
     def report() -> None:
         packing = taken + sum(found)
@@ -26,6 +23,13 @@ def narrow_packing(balls: list[int], count: Count, budget: Budget) -> None:
             count.witness, count.lower = tuple(members(packing)), packing.bit_count()
         count.upper = min(count.upper, taken.bit_count() + sum(ceilings))
 
+    report()
+    if count.lower == count.upper:
+        return
+    taken, rest = search.simplified(everything, everything)
+    pieces = sorted(search.components(rest), key=int.bit_count)
+    found = [search.greedy(piece) for piece in pieces]
+    ceilings = [search.cliques(piece)[-1][1] for piece in pieces]
     report()
     for at, piece in enumerate(pieces):
         if count.lower == count.upper:

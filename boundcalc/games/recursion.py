@@ -19,6 +19,8 @@ EXACTLY = -1
 # A floor that asks only for one good line of play.
 GREEDILY = -2
 _DESCENTS = 6
+# Most games end at once, and descending in steps would only repeat their work.
+_DIRECT_SECONDS = 0.4
 
 
 class Known(NamedTuple):
@@ -37,7 +39,7 @@ class GameSearch(ABC):
         self._key: Callable[[int], int] | None = None
         self._budget = Budget()
         self._descents = 0
-        self._has_line = False
+        self._has_line = self._tried_directly = False
         ceiling = self._ceiling(list(gaps.splits(self._root, gaps.columns)), len(gaps.hypotheses))
         self._known = {self._root: Known(0, ceiling, not ceiling)}
 
@@ -52,10 +54,14 @@ class GameSearch(ABC):
     def _round(self, split: Split, futures: list[int]) -> int:
         """The value of asking this instance, rounded up, given the value of each part."""
 
-    def _prepare(self) -> None:
+    def _find_twins(self) -> None:
         if self._key is None:
             twins = Twins(self.gaps.columns, len(self.gaps.hypotheses), self._budget)
             self._key = twins.canonical if twins else int
+
+    def _prepare(self) -> None:
+        """Work that makes the search quicker, and that may be cut short and resumed."""
+        self._find_twins()
 
     @property
     def finished(self) -> bool:
@@ -67,10 +73,18 @@ class GameSearch(ABC):
     def run(self, budget: Budget) -> None:
         """Find a good line of play, then lower the ceiling in steps, so that an early stop leaves a useful bracket."""
         self._budget = budget
-        self._prepare()
         if not self._has_line:
+            self._find_twins()
+            with budget.share(_DIRECT_SECONDS / 4):
+                self._prepare()
             self._drive(self._root, GREEDILY)
             self._has_line = True
+        if not self.finished:
+            self._prepare()
+        if not self._tried_directly:
+            self._tried_directly = True
+            with budget.share(_DIRECT_SECONDS):
+                self._drive(self._root, EXACTLY)
         while not self.finished:
             lower, upper, _ = self._known[self._root]
             self._drive(self._root, upper - (upper - lower) // 4 - 1 if self._descents < _DESCENTS else EXACTLY)
@@ -94,8 +108,9 @@ class GameSearch(ABC):
 
     def _settle(self, space: int, budget: Budget) -> Known:
         self._budget = budget
-        self._prepare()
+        self._find_twins()
         while not (known := self._recall(space, 0)).settled:
+            self._prepare()
             self._drive(space, EXACTLY)
         return known
 

@@ -7,7 +7,9 @@ from operator import or_
 from boundcalc.games.budget import Budget
 from boundcalc.games.classes import Column
 
+# Missing a twin only costs time, so a row is tried against a few families, and a class without twins is soon left.
 _RIVALS = 4
+_MISSES = 1000
 
 
 class Twins:
@@ -19,14 +21,17 @@ class Twins:
         self._present = {(kinds[column], column.masks) for column in columns}
         sizes = [[mask.bit_count() for _, mask in column.masks] for column in columns]
         lookalikes: dict[int, list[list[int]]] = defaultdict(list)
+        misses = 0
         for row in range(rows):
+            if misses > _MISSES:
+                break
             budget.check()
             looks = sorted((x.codes[row], size[x.codes[row]]) for x, size in zip(columns, sizes, strict=True))
             families = lookalikes[hash(tuple(looks))]
-            # Missing a twin only costs time, so a row is tried against a few families.
             family = next((each for each in families[-_RIVALS:] if self._swappable(each[0], row)), None)
             if family is None:
                 families.append([row])
+                misses += 1
             else:
                 family.append(row)
         found = (family for families in lookalikes.values() for family in families if len(family) > 1)

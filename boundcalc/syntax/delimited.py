@@ -72,17 +72,17 @@ def lines_of(content: bytes) -> Iterator[str]:
 
 
 def is_comment(line: str) -> bool:
-    """A line that starts with #, unless that is a column's name, a row's number or a spreadsheet's error."""
-    return re.match(r"#(?![,;\t|\d]|N/A|NV\b|[A-Z/0]+[!?]|[0-9a-fA-F]{6}\b)", line) is not None
+    """A line that starts with #, unless that is a name, a number or a spreadsheet's error; or a Markdown fence."""
+    return re.match(r"```\w*\s*$|#(?![,;\t|\d]|N/A|NV\b|[A-Z/0]+[!?]|[0-9a-fA-F]{6}\b)", line) is not None
 
 
 def rows_of(lines: Iterable[str], delimiter: str, source: str, first_line: int = 1) -> Iterator[Row]:
     """Every row, empty ones too. A comment is one cell, whatever delimiters and quotes it holds."""
     if delimiter == " ":
         for number, line in enumerate(lines, first_line):
-            yield number, [line.strip()] if line[:1] == "#" and is_comment(line) else _words(line)
+            yield number, [line.strip()] if line[:1] in "#`" and is_comment(line) else _words(line)
         return
-    guarded = (_quoted(line) if line[:1] == "#" and is_comment(line) else line for line in lines)
+    guarded = (_quoted(line) if line[:1] in "#`" and is_comment(line) else line for line in lines)
     reader = csv.reader(guarded, delimiter=delimiter, skipinitialspace=True)
     number = first_line
     try:

@@ -85,16 +85,20 @@ def find_layout(
         if len(commented) == width > 1 and all(map(is_word, commented)) and not wordy:
             notes.append(f"line {rows[start - 1][0]} is the header")
             return Layout([cell.strip() for cell in commented], start, width)
-    if header is None:
-        header = _names_have_header(first, below) if wordy else _numbers_have_header(first, below, numeric)
+    guessed = header is None
+    if guessed:
+        cut = first[: max(width, filled_width(first))], [row[: max(width, filled_width(row))] for row in below]
+        header = _names_have_header(*cut) if wordy else _numbers_have_header(*cut, numeric)
     if header is None:
         raise InputError(
             f"{source}, line {line}: '{shorten(delimiter.join(first), 40)}' could be a header or a row of data. "
             "Say which with --header or --no-header (--skip N passes over N lines of title)."
         )
     if not header:
-        if not wordy and len(first) > 2 and _counts(first):
-            notes.append(f"line {line} was read as data (--header if it numbers the columns)")
+        if guessed and (_distinct(first) if wordy else len(first) > 2 and _counts(first)):
+            notes.append(f"line {line} was read as data (--header if it names the columns)")
+        if len(first) > width and all(len(row) == len(first) for row in lower):
+            notes.append(f"the cells after column {width} are empty")
         return Layout(None, start, max(map(filled_width, lower)) if _evenly_cut(lower) else width)
     notes.append(f"line {line} is the header")
     if filled_width(first) == width - 1 and len(first) < width and _distinct(row[0] for row in below):
@@ -155,11 +159,12 @@ def _names_have_header(first: list[str], below: list[list[str]]) -> bool | None:
     rest = {cell for row in below for cell in row}
     if len(first) > 1 and below and not first[0]:
         return True
-    if not below or not _distinct(first) or any(cell in rest for cell in first):
+    if not _distinct(first):
         return False
-    if len(first) > 1 and (_INDEX_NAME.fullmatch(first[0]) or _numbered(first, rest)):
+    if len(first) > 1 and rest.isdisjoint(first) and (_INDEX_NAME.fullmatch(first[0]) or _numbered(first, rest)):
         return True
-    return None
+    # One heading may happen to be a label too.
+    return False if not below or 2 * len(rest.intersection(first)) >= len(first) else None
 
 
 def find_index(

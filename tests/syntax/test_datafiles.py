@@ -45,6 +45,7 @@ WITH_HEADER = {
     "empty rows": CLEAN.replace("\n", "\n,,\n\n"),
     "trailing delimiters": CLEAN.replace("\n", ",\n"),
     "comments": '# made by "me, today\n' + CLEAN + "# end\n",
+    "fenced": f"```csv\n{CLEAN}```\n",
     "savetxt": "# " + CLEAN,
     "pandas index": prefixed(",a,b,y\n", [7, 3, 5]),
     "named index": prefixed("id,a,b,y\n", [1, 2, 3]),
@@ -141,6 +142,7 @@ def test_names():
     body = "cat,dog\ndog,dog\ncat,cat\n"
     for content in (body, "x1,x2\n" + body, "Pets\n" + body, ",p,q\nu,cat,dog\nv,dog,dog\nw,cat,cat\n"):
         assert read(content, names=True).names() == labels
+    assert read(("x1,x2\n" + body).replace("\n", ",\n"), names=True).names() == labels
     assert read("h1,cat,dog\nh2,dog,dog\nh3,cat,cat\n", names=True).names() == labels
     with pytest.raises(InputError, match="--header"):
         read("left,right\n" + body, names=True)
