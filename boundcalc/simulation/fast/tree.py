@@ -28,6 +28,7 @@ CHILD, AXIS, COUNT, SLOT = range(4)
 PAIRS, SLOTS = range(2)
 HEAVY = 0.7  # the largest share of a node's points that one child may hold
 BUCKET = 128  # the points that fill a leaf
+MIN_BATCH = 2048
 LANES = 16  # points that one pass of a vectorised loop handles
 DEPTH = 128  # no path is longer: 0.7^128 is below 1e-19
 # A node is passed over unless it could move an envelope by more than this. Without some slack, ties are all visited.
@@ -55,6 +56,8 @@ class ConeTree:
 
         With `partners`, returns the rounds that set each pair, or -1 where the limit stood.
         """
+        if search and insert and points.shape[1] > 3 and MIN_BATCH <= len(points) <= self.size // 4:
+            return self._batch(points, labels, limits, partners)
         if insert:
             self._reserve(self.size + len(points))
         if len(points):
@@ -68,6 +71,22 @@ class ConeTree:
         tree = self._links, self._cuts, self._cones, self._leaves, self._spare
         _process(*tree, self.L, slack, self.size, points, labels, limits, rounds, search, insert)
         self.size += len(points) if insert else 0
+        return rounds
+
+    def _batch(self, points: Floats, labels: Floats, limits: Floats, partners: bool) -> NDArray[np.int64]:
+        """The same answers with fewer trips to memory: rows search the old points in the order of their leaves.
+
+        Neighbours then meet the same nodes while these are still in the cache. The rows' own past is a small tree.
+        """
+        order = np.argsort(_addresses(self._links, self._cuts, np.array(points, dtype=float, order="C")))
+        tightened = limits[order]
+        older = self.process(points[order], labels[order], tightened, search=True, insert=False, partners=partners)
+        limits[order] = tightened
+        own = ConeTree(points.shape[1], self.L)
+        rounds = own.process(points, labels, limits, search=True, insert=True, partners=partners)
+        if partners:
+            rounds[order] = np.where(rounds[order] < 0, older, rounds[order] + self.size)
+        self.process(points, labels, limits, search=False, insert=True)
         return rounds
 
     def _reserve(self, points: int) -> None:
@@ -135,13 +154,17 @@ def _process(
                 height += 2
                 continue
             slot, count = links[node, SLOT], (links[node, COUNT] + LANES - 1) & -LANES
-            here = points[t, 0]
+            # Several axes a pass, as these loops are short. Past the last axis, it is taken again.
+            k = min(1, d - 1)
+            u, v = points[t, 0], points[t, k]
             for i in range(count):
-                reach[i] = abs(leaves[slot, 0, i] - here)
-            for j in range(1, d):
-                here = points[t, j]
+                reach[i] = max(abs(leaves[slot, 0, i] - u), abs(leaves[slot, k, i] - v))
+            for j in range(2, d, 3):
+                k, m = min(j + 1, d - 1), min(j + 2, d - 1)
+                u, v, w = points[t, j], points[t, k], points[t, m]
                 for i in range(count):
-                    reach[i] = max(reach[i], abs(leaves[slot, j, i] - here))
+                    farthest = max(abs(leaves[slot, j, i] - u), abs(leaves[slot, k, i] - v))
+                    reach[i] = max(max(reach[i], abs(leaves[slot, m, i] - w)), farthest)
             for i in range(count):
                 upper = _least(upper, L * reach[i] + leaves[slot, d, i])
                 under = _least(under, L * reach[i] - leaves[slot, d, i])
@@ -184,6 +207,19 @@ def _process(
                         cones[node, j, k] = min(cones[node, j, k], value)
         if stale >= 0:
             _build(links, cuts, cones, leaves, spare, L, stale, _dismantle(links, leaves, spare, stale))
+
+
+@kernel()
+def _addresses(links: Integers, cuts: Floats, points: Floats) -> Floats:
+    """The way from the root to each point's leaf, as the binary digits of a fraction."""
+    addresses = np.zeros(len(points))
+    for t in range(len(points)):
+        node, digit = 0, 0.5
+        while links[node, CHILD] >= 0:
+            right = points[t, links[node, AXIS]] > cuts[node]
+            addresses[t] += digit * right
+            node, digit = links[node, CHILD] + right, digit / 2
+    return addresses
 
 
 @kernel()

@@ -36,6 +36,24 @@ def test_predictions_are_the_scan_s(d, L, points, labels):
     assert np.abs(np.concatenate(found) - envelope_predictions(instances, values, L)).max() <= 1e-12
 
 
+@pytest.mark.parametrize("labels", LABELS)
+def test_batches_find_the_same_envelopes_and_the_rounds_behind_them(labels, monkeypatch):
+    from boundcalc.simulation.fast.tree import ConeTree
+
+    monkeypatch.setattr("boundcalc.simulation.fast.tree.MIN_BATCH", 50)
+    rng, tree, limits = np.random.default_rng(0), ConeTree(5, 1), np.tile([0.0, 1.0], (ROWS, 1))
+    instances = POINTS["uniform"](rng, 5)
+    values = LABELS[labels](rng, instances, 1)
+    blocks = [slice(start, start + 100) for start in range(0, ROWS, 100)]
+    found = [tree.process(instances[b], values[b], limits[b], search=True, insert=True, partners=True) for b in blocks]
+    assert np.abs(limits.mean(axis=1) - envelope_predictions(instances, values, 1)).max() <= 1e-12
+    for side, (sign, unset) in enumerate([(-1, 0), (1, 1)]):
+        rounds = np.concatenate(found)[:, side]
+        cones = values[rounds] + sign * np.abs(instances[rounds] - instances).max(axis=1)
+        assert (rounds < np.arange(ROWS)).all()
+        assert np.array_equal(limits[:, side], np.where(rounds < 0, unset, cones))
+
+
 def test_a_learner_changes_from_scan_to_tree_in_mid_game(monkeypatch):
     monkeypatch.setattr("boundcalc.simulation.fast.WORTH_COMPILING", 300)
     monkeypatch.delenv("BOUNDCALC_NO_NUMBA", raising=False)
