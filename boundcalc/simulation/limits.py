@@ -22,4 +22,6 @@ def require_room(rounds: int, dimension: int | None) -> None:
     most = min(MAX_ROUNDS, MAX_CELLS // (dimension or 1))
     if rounds > most:
         where = f" at d={dimension}" if most < MAX_ROUNDS else ""
-        raise InputError(f"a game{where} holds at most {most:,} rounds, and this one is longer. Give a smaller T.")
+        raise InputError(
+            f"a game{where} holds at most {most:,} rounds, and this one is longer. Stop it with a smaller T."
+        )

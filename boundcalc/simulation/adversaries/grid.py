@@ -55,7 +55,8 @@ class Grid(Construction):
         filling = [integer_root(horizon, d) - 1, integer_root(horizon, d)] if horizon else []
         options = [max(1, each) for each in (coarse, coarse + 1, *filling)]
         self.cells = cells or max(options, key=lambda m: math.log(self._points(m)) + q * math.log(self._gap(m)))
-        self.rounds, self.gap = self._points(self.cells), self._gap(self.cells)
+        self.rounds: int = self._points(self.cells)
+        self.gap = self._gap(self.cells)
 
     def _points(self, cells: int) -> int:
         points = (cells + 1) ** self.d
@@ -65,7 +66,7 @@ class Grid(Construction):
         return min(2 * self.L, cells) / (Fraction(cells) if isinstance(self.L, Fraction) else cells)
 
     def choices(self) -> Choices:
-        for index in range(self._points(self.cells)):
+        for index in range(self.rounds):
             x = grid_point(index, self.d, self.cells, exact=isinstance(self.L, Fraction))
             yield Choice(x, 0 * self.gap, self.gap)
 

@@ -4,7 +4,7 @@ Their bounds hold in expectation, not in each game.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import count, product
 from typing import NamedTuple
@@ -29,7 +29,7 @@ class Walk(Construction):
         steps = math.ceil(math.sqrt(self.levels))  # nudges in one direction that bring the slope to L
         half = 1 / self._pieces
         # An interval is its midpoint, the target there, and its slope in units of L/steps.
-        intervals = [(-1 + (2 * piece + 1) * half, 0.5, 0) for piece in range(self._pieces)]
+        intervals = [(-1 + (2 * piece + 1) * half, 0.5, 0) for piece in range(self._pieces * (self.levels > 0))]
         for _ in range(self.levels):
             nudge, half, halves = self.L / steps * half, half / 2, []
             for middle, value, slope in intervals:
@@ -86,8 +86,8 @@ class Rings(Construction):
 
     def choices(self) -> Choices:
         half = 1 / self._pieces
-        centres = -1 + (2 * np.arange(self._pieces) + 1) * half
-        cells: list[Cell] = [(np.array(centre), 0.5, np.zeros(2)) for centre in product(centres, repeat=2)]
+        corners = (np.array(divmod(index, self._pieces)) for index in range(self._pieces**2))
+        cells: Iterable[Cell] = (((2 * corner + 1) / self._pieces - 1, 0.5, np.zeros(2)) for corner in corners)
         for level in range(1, self.plan.levels + 1):
             height = half * self._bump(0)
             finer: list[Cell] = []
