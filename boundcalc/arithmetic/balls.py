@@ -1,0 +1,92 @@
+"""The one wrapper around Arb. Only this backend certifies.
+
+Arb's comparisons are False when undecided, so Python's `min`, `max` and `if` are unsound on balls: go through
+`BALLS.compare`, `BALLS.maximum` and `sign_of`. Its precision is global, so work inside `BALLS.precision(bits)`.
+Balls do not pickle: turn one into a `Number` before it leaves the block.
+"""
+
+import operator
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from flint import arb, ctx, fmpq
+
+from boundcalc.arithmetic.backend import Backend
+from boundcalc.arithmetic.values import (
+    EXACT_BITS,
+    ZERO,
+    Infinity,
+    UndecidedError,
+    UndefinedError,
+    Value,
+)
+
+_FUNCTIONS = {
+    "pi": arb.pi,
+    "exp": arb.exp,
+    "log": arb.log,
+    "asinh": arb.asinh,
+    "loggamma": arb.lgamma,
+    "digamma": arb.digamma,
+    "zeta": arb.zeta,
+}
+_FLOOR_LIMIT = arb((1, EXACT_BITS))
+
+
+def _finite(ball: arb) -> arb:
+    # A ball without bounds may hide a pole, and would let infinity + ball pass for infinity.
+    if not ball.is_finite():
+        raise UndecidedError("a part of it has no finite enclosure")
+    return ball
+
+
+class Balls(Backend):
+    # Fractions, balls and infinities already add and multiply with one another.
+    add = staticmethod(operator.add)
+    multiply = staticmethod(operator.mul)
+    _lock = threading.RLock()
+
+    @contextmanager
+    def precision(self, bits: int) -> Iterator[None]:
+        with self._lock:
+            before, ctx.prec = ctx.prec, bits
+            try:
+                yield
+            finally:
+                ctx.prec = before
+
+    @property
+    def bits(self) -> int:
+        return int(ctx.prec)
+
+    def inexact(self, value: Value) -> arb:
+        if isinstance(value, Infinity):
+            raise UndefinedError("a function in it has no value at infinity")
+        return arb(value)
+
+    def special(self, name: str, *arguments: Value) -> arb:
+        return _finite(_FUNCTIONS[name](*map(self.inexact, arguments)))
+
+    def inexact_power(self, base: Value, exponent: Value) -> arb:
+        ball = arb(base)
+        result = ball ** arb(exponent)
+        if not result.is_finite() and type(exponent) is fmpq and exponent > 0 and exponent.q == 1:
+            # Arb gives no power of a ball that holds zero, although a whole power is bounded there.
+            result = arb(0, (ball.abs_upper() ** arb(exponent)).abs_upper())
+        return _finite(result)
+
+    def inexact_floor(self, value: arb) -> Value:
+        floor = value.floor()
+        if abs(floor) < _FLOOR_LIMIT and floor.is_exact():
+            return fmpq(floor.unique_fmpz()) if floor != 0 else ZERO
+        return floor
+
+    def point(self, value: arb) -> arb:
+        return value.mid()
+
+    def between(self, low: Value, high: Value) -> arb:
+        return arb(low).union(arb(high))
+
+
+BALLS = Balls()
