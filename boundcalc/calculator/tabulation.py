@@ -1,0 +1,234 @@
+"""Results and classes over a grid. A target is one column of a table or one curve of a plot."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+from sympy import Basic, Expr
+
+from boundcalc.arithmetic.compiler import free_names
+from boundcalc.arithmetic.number import Number, unpack
+from boundcalc.arithmetic.symbolic import substitute
+from boundcalc.calculator.brackets import Ends, Survey
+from boundcalc.calculator.conditions import need
+from boundcalc.calculator.grids import Axis, Grid, as_formula, read_axis
+from boundcalc.calculator.outcomes import ResultQuery
+from boundcalc.calculator.routes import class_signature
+from boundcalc.calculator.settings import Setting, Signature
+from boundcalc.calculator.staging import StagedFormula, staged_cells
+from boundcalc.errors import HypothesisError, InputError, NoAnswerError, unknown
+from boundcalc.theory.classes import FunctionClass
+from boundcalc.theory.records import Quantity, Record
+
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Bounded:
+    """One end of a bracket, as a table keeps it."""
+
+    by: str | None
+    number: Number | None
+    formula: Expr | None
+    is_derived: bool
+    # The formula before the values go in. Rows share it, so a closed form costs nothing until it is asked for.
+    general_formula: Expr | None
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """A value or a formula, or a bracket, or else the reason why there is none."""
+
+    value: Number | None = None
+    formula: Expr | None = None
+    bracket: tuple[Bounded, Bounded] | None = None
+    conditions: tuple[Basic, ...] = ()
+    reason: str | None = None
+
+
+class Target(ABC):
+    name: str
+    signature: Signature
+    # "lower", "upper" or "exact" for a single value; "bracket" for both ends.
+    side: str
+    # What is bounded, such as "minimax_loss".
+    quantity: str
+    # Sentences that must go with the numbers.
+    notes: tuple[str, ...] = ()
+    is_derived = False
+    # Whether its symbols mean what they do in the paper, so that LaTeX may write L_sigma for s.
+    has_paper_symbols = True
+
+    @property
+    def family_name(self) -> str:
+        return self.signature.owner
+
+    @abstractmethod
+    def compute(self, setting: Setting, digits: int, closed_form: bool) -> Cell:
+        """May raise HypothesisError or NoAnswerError, whose text becomes the cell's reason."""
+
+    def setting(self, values: Mapping[str, Any]) -> Setting:
+        """At one point of a grid, ignoring the parameters that it does not take."""
+        own = {self.signature.own_name(name): as_formula(value) for name, value in values.items()}
+        return self.signature.complete({name: value for name, value in own.items() if name is not None})
+
+    def closed_form(self, values: Mapping[str, Any]) -> Expr | None:
+        """Of a cell that was computed as a number only."""
+        return self.cell(values, 1, closed_form=True).formula
+
+    def with_formulas(self, cell: Cell, values: Mapping[str, Any]) -> Cell:
+        """The cell with its closed forms filled in."""
+        if cell.bracket is None:
+            return cell if cell.reason or cell.formula is not None else replace(cell, formula=self.closed_form(values))
+        point = self.setting(values).point
+        lower, upper = (
+            end if end.general_formula is None else replace(end, formula=point.symbolic(end.general_formula))
+            for end in cell.bracket
+        )
+        return replace(cell, bracket=(lower, upper))
+
+    def cell(self, values: Mapping[str, Any], digits: int, closed_form: bool = False) -> Cell:
+        try:
+            return self.compute(self.setting(values), digits, closed_form)
+        except (HypothesisError, NoAnswerError) as error:
+            return _refused(str(error).removeprefix(f"{self.signature.owner} ").rstrip("."))
+
+    def cells(self, grid: Grid, digits: int, closed_form: bool) -> Iterator[Any]:
+        """Cells, or packed numbers in their place, in the grid's order."""
+        return (self.cell(values, digits, closed_form) for _, values in grid.walk())
+
+
+@cache
+def _refused(reason: str) -> Cell:
+    return Cell(reason=reason)
+
+
+class ResultTarget(Target):
+    def __init__(self, record: Record, names: Sequence[str]) -> None:
+        self.record = record
+        self.query = ResultQuery.of(record, names)
+        self.name, self.signature, self.side, self.quantity = (
+            record.id,
+            self.query.signature,
+            record.side,
+            record.quantity,
+        )
+        notes = {
+            f"{record.id} is refuted: these values are not bounds. {record.remark}": record.verdict == "refuted",
+            f"{record.id} is stated under the clipped loss, a quarter of the squared loss.": record.loss == "clipped"
+            and record.quantity in ("online_dimension", "potential"),
+        }
+        self.notes = tuple(note for note, applies in notes.items() if applies)
+        self.is_derived = record.origin == "derived" or bool(self.query.derivation(Setting({}, {})).derived_ids)
+
+    def closed_form(self, values: Mapping[str, Any]) -> Expr:
+        setting = self.setting(values)
+        return setting.point.symbolic(self.query.derivation(setting).formula)
+
+    def compute(self, setting: Setting, digits: int, closed_form: bool) -> Cell:
+        outcome = self.query.at(setting, digits)
+        formula = outcome.formula if closed_form or outcome.value is None else None
+        return Cell(outcome.value, formula, conditions=outcome.conditions)
+
+    def cells(self, grid: Grid, digits: int, closed_form: bool) -> Iterator[Any]:
+        names = {axis.name: own for axis in grid.axes if (own := self.signature.own_name(axis.name))}
+        if closed_form or not names or {"layers", "activation", "slope"} & set(names.values()):
+            return super().cells(grid, digits, closed_form)
+        try:
+            derivation = self.query.derivation(Setting(dict.fromkeys(names.values()), {}))
+        except HypothesisError:
+            return super().cells(grid, digits, closed_form)
+        defaults = {name: value for name, value in self.signature.defaults.items() if name not in names.values()}
+        parts = (derivation.formula, *self.query.domains(names.values()), *derivation.hypotheses)
+        formula, *hypotheses = (
+            substitute(part, defaults) if free_names(part) & defaults.keys() else part for part in parts
+        )
+        if not free_names(formula).union(*map(free_names, hypotheses)) <= set(names.values()):
+            return super().cells(grid, digits, closed_form)
+        levels = {names[axis.name]: level for level, axis in enumerate(grid.axes) if axis.name in names}
+        staged = StagedFormula(formula, list(dict.fromkeys(hypotheses)), levels, len(grid.axes))
+        refuse = cache(lambda hypothesis: _refused(need(hypothesis)))
+        return staged_cells(staged, grid, names, digits, refuse, lambda values: self.cell(values, digits))
+
+
+class ClassTarget(Target):
+    side = "bracket"
+
+    def __init__(self, family: FunctionClass, quantity: Quantity, paper: bool, name: str = "") -> None:
+        self.family, self.paper = family, paper
+        self.name, self.signature, self.quantity = name or family.name, class_signature(family), quantity
+        self._quantity = quantity
+
+    def ends(self, setting: Setting, digits: int) -> Ends:
+        return Survey(self.family, setting, digits).bracket(self._quantity, self.paper)
+
+    def compute(self, setting: Setting, digits: int, closed_form: bool) -> Cell:
+        ends = self.ends(setting, digits)
+        lower, upper = (
+            Bounded(
+                end.by,
+                end.rounded(digits),
+                end.outcome.formula if end.outcome and (closed_form or end.number is None) else None,
+                end.outcome is not None and end.outcome.derivation.origin == "derived",
+                end.outcome.derivation.formula if end.outcome else None,
+            )
+            for end in (ends.lower, ends.upper)
+        )
+        return Cell(bracket=(lower, upper), conditions=ends.conditions)
+
+
+def read_axes(targets: Sequence[Target], given: Mapping[str, Any]) -> list[Axis]:
+    """Each parameter goes to the targets that take it, and at least one must."""
+    known = [name for target in targets for name in target.signature.names]
+    mentionable = [name for target in targets for name in target.signature.numeric_names]
+    axes: list[Axis] = []
+    for typed, value in given.items():
+        owners = {own: target.signature for target in targets if (own := target.signature.own_name(typed))}
+        if not owners:
+            takes = ", ".join(dict.fromkeys(known)) or "no parameters"
+            raise unknown(
+                "parameter", typed, known, hint=f"{' and '.join(dict.fromkeys(t.name for t in targets))} takes {takes}."
+            )
+        name, signature = next(iter(owners.items())) if len(owners) == 1 else (typed, next(iter(owners.values())))
+        if any(axis.name == name for axis in axes):
+            raise InputError(f"{name} is given twice, the second time as {typed}.")
+        if value is not None:
+            axes.append(read_axis(name, value, signature, list(dict.fromkeys(mentionable))))
+    return axes
+
+
+@dataclass(frozen=True)
+class Tabulation:
+    targets: tuple[Target, ...]
+    grid: Grid
+    digits: int
+    closed_form: bool
+    # One list per target, packed so that a million cells fit in a few dozen megabytes.
+    columns: tuple[list[Any], ...]
+
+    @classmethod
+    def of(
+        cls, targets: Sequence[Target], axes: Sequence[Axis], digits: int, closed_form: bool, progress: Progress | None
+    ) -> "Tabulation":
+        grid = Grid(axes, len(targets))
+        columns = []
+        for position, target in enumerate(targets):
+            cells = target.cells(grid, digits, closed_form)
+            if progress is not None:
+                cells = _reporting(cells, progress, position * grid.size, len(targets) * grid.size)
+            columns.append(list(cells))
+        return cls(tuple(targets), grid, digits, closed_form, tuple(columns))
+
+    def rows(self) -> Iterator[tuple[dict[str, Any], list[Cell]]]:
+        """Each point's values, in a dictionary that is reused, and one cell per target."""
+        for (_, values), *stored in zip(self.grid.walk(), *self.columns, strict=True):
+            yield values, [each if type(each) is Cell else Cell(unpack(each, self.digits)) for each in stored]
+
+
+def _reporting(cells: Iterator[Any], progress: Progress, done: int, total: int) -> Iterator[Any]:
+    for count, cell in enumerate(cells, done + 1):
+        if type(cell) is Cell or count % 1024 == 0 or count == total:
+            progress(count, total)
+        yield cell
