@@ -9,6 +9,7 @@ from typing import BinaryIO
 from boundcalc.errors import InputError
 
 PathLike = str | os.PathLike[str]
+FORMAT_OF_SUFFIX = {".txt": "text", ".md": "markdown", ".csv": "csv", ".json": "json", ".tex": "latex", ".html": "html"}
 
 
 @contextmanager

@@ -1,0 +1,149 @@
+"""`table`: results or classes over a grid of parameters."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from boundcalc.api.common import Frozen, envelope, made_by, merged, typed_values
+from boundcalc.api.sheets import SheetAnswer
+from boundcalc.api.targets import read_targets
+from boundcalc.arithmetic.number import DEFAULT_DIGITS, Number
+from boundcalc.calculator.outcomes import check_digits
+from boundcalc.calculator.settings import value_text
+from boundcalc.calculator.tabulation import Cell, Progress, Tabulation, read_axes
+from boundcalc.errors import InputError
+from boundcalc.render.rich import Raw
+from boundcalc.render.sheets import Sheet
+from boundcalc.render.table_data import csv_lines, json_lines, row_fields, table_notes
+from boundcalc.render.tables import Layout, check_layout, table_sheet
+from boundcalc.syntax.ranges import is_many
+
+
+@dataclass(frozen=True)
+class Row:
+    """One cell of a table. A result has a `value`, a class has `lower` and `upper`; else `reason` says why not."""
+
+    id: str
+    parameters: Mapping[str, str]
+    value: Number | None
+    lower: str | None
+    upper: str | None
+    reason: str | None
+
+
+def _row(id: str, parameters: Mapping[str, str], cell: Cell) -> Row:
+    lower, upper = (end.number for end in cell.bracket) if cell.bracket else (None, None)
+    return Row(id, parameters, cell.value, lower.lower if lower else None, upper.upper if upper else None, cell.reason)
+
+
+class Table(SheetAnswer):
+    """Every cell is computed and certified when the table is made; the `to_` methods only write it."""
+
+    FORMATS = ("text", "markdown", "csv", "json", "latex", "html")
+    # As they were given, ranges and all.
+    parameters: Mapping[str, str]
+    _table: Tabulation
+    _layout: Layout
+    _named: tuple[str, ...]
+    _options: dict[str, Any]
+
+    def __init__(
+        self,
+        table: Tabulation,
+        layout: Layout,
+        named: tuple[str, ...],
+        given: Mapping[str, str],
+        options: dict[str, Any],
+    ) -> None:
+        self._hold(parameters=Frozen(given), _table=table, _layout=layout, _named=named, _options=options)
+
+    def __len__(self) -> int:
+        return self._table.grid.size * len(self._table.targets)
+
+    def __iter__(self) -> Iterator[Row]:
+        for values, cells in self._table.rows():
+            parameters = Frozen({name: value_text(values[name]) for name in self._table.grid.names})
+            yield from (
+                _row(target.name, parameters, cell) for target, cell in zip(self._table.targets, cells, strict=True)
+            )
+
+    @cached_property
+    def rows(self) -> tuple[Row, ...]:
+        return tuple(self)
+
+    def _made_by(self, options: dict[str, Any]) -> str:
+        return made_by("table", self._named, self.parameters, {**self._options, **options})
+
+    def _sheet(self, options: dict[str, Any]) -> Sheet:
+        return table_sheet(self._table, replace(self._layout, made_by=self._made_by(options)))
+
+    def _head(self) -> dict[str, Any]:
+        targets = [{"id": each.name, "quantity": each.quantity, "side": each.side} for each in self._table.targets]
+        fields = {"made_by": self._made_by({"format": "json"}), "targets": targets, "notes": table_notes(self._table)}
+        return envelope(self.parameters, fields)
+
+    def _data_lines(self, format: str) -> Iterator[str]:
+        if format == "csv":
+            return csv_lines(self._table, self._layout.headings, self._made_by({"format": format}))
+        return json_lines(self._head(), row_fields(self._table))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**self._head(), "rows": list(row_fields(self._table))}
+
+    def to_json(self) -> str:
+        return "".join(self.lines("json"))
+
+    def to_csv(self) -> str:
+        return "".join(self.lines("csv"))
+
+
+def table(
+    *targets: object,
+    paper: bool = False,
+    compare: bool = False,
+    quantity: str = "minimax_loss",
+    closed_form: bool = False,
+    digits: int = DEFAULT_DIGITS,
+    across: str | None = None,
+    sources: bool = True,
+    caption: str | None = None,
+    caption_latex: str | None = None,
+    headings: Mapping[str, str] | None = None,
+    progress: Progress | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    **values: Any,
+) -> Table:
+    """Results or classes side by side, such as `table("A.3", d="1..4", q="d+1..d+3", L=1)`.
+
+    A value is a number, a list, a Python range, or text such as "1..4:0.5" or "10..1e6:x10". Cells are numbers, or
+    formulas where a parameter is left out or `closed_form` is set. `progress` is called with (done, total).
+    """
+    if caption is not None and caption_latex is not None:
+        raise InputError("give either caption or caption_latex, not both.")
+    # An iterator can be read only once, and the command line in each file needs it too.
+    given = {
+        name: list(value) if isinstance(value, Iterator) else value
+        for name, value in merged(parameters, values).items()
+    }
+    named = tuple(each for target in targets for each in (target if is_many(target) else [target]))  # type: ignore[attr-defined]
+    columns = read_targets(named, given, quantity=quantity, paper=paper, compare=compare)
+    axes = read_axes(columns, given)
+    own = {str(name): str(heading) for name, heading in (headings or {}).items()}
+    across = across and (columns[0].signature.own_name(across) or across)
+    layout = Layout(Raw(caption_latex) if caption_latex else caption or "", own, across, sources and not compare)
+    check_layout(layout, [axis.name for axis in axes], columns)
+    options = {
+        "paper": paper,
+        "compare": compare,
+        "quantity": None if quantity == "minimax_loss" else quantity,
+        "closed_form": closed_form,
+        "digits": None if digits == DEFAULT_DIGITS else str(digits),
+        "across": across,
+        "no_sources": not sources,
+        "caption": caption,
+        "caption_latex": caption_latex,
+        "heading": [f"{name}={heading}" for name, heading in own.items()],
+    }
+    computed = Tabulation.of(columns, axes, check_digits(digits), closed_form, progress)
+    return Table(computed, layout, tuple(map(str, named)), typed_values(given), options)

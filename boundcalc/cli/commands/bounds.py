@@ -1,0 +1,35 @@
+import argparse
+
+from boundcalc.cli.options import add_digits, add_format, add_paper, add_words, chosen_format, emit, one_target, show
+
+NAME, POSITION = "bound", 10
+SUMMARY = "the best bracket on the minimax loss of a class, and the theorems behind it"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_words(parser, "CLASS name=value", "a parameter that is left out stays a symbol; T sets a horizon")
+    add_paper(parser)
+    parser.add_argument("--derivation", action="store_true", help="show the tree of theorems behind each end")
+    add_digits(parser)
+    add_format(parser, ("text", "json", "latex"))
+    parser.epilog = """classes:
+  lipschitz d q L      single-relu d      relu d k      deep-relu d k depth
+  two-relu d q         polynomial A p q   network d k depth q (or layers=...; activation=..., B=...)
+
+examples:
+  boundcalc bound lipschitz d=2 q=3 L=1
+  boundcalc bound lipschitz d=2 q=3
+  boundcalc bound network layers=784-256-128-1 q=2 activation=tanh"""
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from boundcalc.api.bounds import bound
+
+    format = chosen_format(arguments, arguments.output)
+    name, values = one_target(arguments.words, "a class, such as lipschitz")
+    answer = bound(name, paper=arguments.paper, digits=arguments.digits, parameters=values)
+    if format == "text":
+        emit(answer.to_text(derivation=arguments.derivation), arguments.output)
+    else:
+        show(answer, format, arguments.output)
+    return 0

@@ -1,0 +1,97 @@
+"""The `boundcalc` command: finds the subcommand, runs it, and turns errors into a line and an exit status."""
+
+import argparse
+import os
+import pkgutil
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
+from typing import NoReturn
+
+from boundcalc.cli import commands
+from boundcalc.errors import BoundcalcError, InputError, shorten, unknown
+from boundcalc.version import VERSION
+
+_ABOUT = "How much total loss can an adversary force on the best online learner? Certified brackets, with proofs."
+_START = """start with:
+  boundcalc bound lipschitz d=2 q=3 L=1
+  boundcalc list
+
+`boundcalc COMMAND --help` explains a command. Exit status: 0 answered, 1 a check failed or no answer exists,
+2 bad input."""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{shorten(message, 200)}. See `{self.prog} --help`.")
+
+
+def _commands() -> dict[str, ModuleType]:
+    modules = (import_module(f"{commands.__name__}.{each.name}") for each in pkgutil.iter_modules(commands.__path__))
+    return {module.NAME: module for module in sorted(modules, key=lambda module: module.POSITION)}
+
+
+def _overview(known: dict[str, ModuleType]) -> str:
+    listing = "\n".join(f"  {name:9} {module.SUMMARY}" for name, module in known.items())
+    return f"usage: boundcalc COMMAND [name=value ...] [options]\n\n{_ABOUT}\n\ncommands:\n{listing}\n\n{_START}"
+
+
+def _run(words: Sequence[str]) -> int:
+    known = _commands()
+    if list(words[:1]) == ["help"] and len(words) > 1:
+        words = [words[1], "--help"]
+    if not words or words[0] in ("-h", "--help", "help"):
+        print(_overview(known), file=sys.stdout if words else sys.stderr)
+        return 0 if words else 2
+    if words[0] in ("--version", "-V"):
+        print(f"boundcalc {VERSION}")
+        return 0
+    if words[0] not in known:
+        raise unknown("command", words[0], known)
+    command = known[words[0]]
+    parser = _Parser(
+        prog=f"boundcalc {command.NAME}",
+        description=command.SUMMARY,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    command.configure(parser)
+    try:
+        arguments, strangers = parser.parse_known_intermixed_args(words[1:])
+    except SystemExit:
+        return 0  # It has printed the help.
+    if strangers:
+        options = [option for option in parser._option_string_actions if option.startswith("--")]
+        if not strangers[0].startswith("-"):
+            parser.error(f"unexpected '{strangers[0]}'")
+        raise unknown("option", strangers[0].partition("=")[0], options, hint=f"See `{parser.prog} --help`.")
+    return int(command.run(arguments))
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    with warnings.catch_warnings():
+        warnings.filterwarnings("always", category=UserWarning)
+        warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
+        try:
+            status = _run(sys.argv[1:] if words is None else words)
+            sys.stdout.flush()
+        except BoundcalcError as error:
+            print(f"error: {error}", file=sys.stderr)
+            return 2 if isinstance(error, InputError) else 1
+        except BrokenPipeError:
+            # The reader, such as `head`, has all that it wants. Python would complain once more at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
+        except OSError as error:
+            print(
+                f"error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}.", file=sys.stderr
+            )
+            return 1
+        except KeyboardInterrupt:
+            print("interrupted", file=sys.stderr)
+            return 130
+    return status

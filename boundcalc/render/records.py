@@ -1,0 +1,171 @@
+"""Records and classes as `explain`, `list` and the reference page show them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sympy import Basic, Expr
+
+from boundcalc.arithmetic.point import Point
+from boundcalc.arithmetic.symbolic import substitute
+from boundcalc.calculator.conditions import open_conditions
+from boundcalc.calculator.outcomes import record_signature
+from boundcalc.calculator.routes import class_signature
+from boundcalc.render.derivations import tree, tree_lines
+from boundcalc.render.outcomes import definitions, wrapped
+from boundcalc.render.rich import Maths, Rich, as_latex, as_text, maths
+from boundcalc.render.sheets import Column, Sheet
+from boundcalc.render.wording import (
+    DERIVED_CAVEAT,
+    LOSSES,
+    VERDICTS,
+    conditions_phrase,
+    inequality,
+    labelled,
+    quantity_name,
+    record_symbol,
+)
+from boundcalc.syntax.printing import formula_latex, formula_text
+from boundcalc.theory.classes import INCLUSIONS, FunctionClass
+from boundcalc.theory.parameters import Parameter
+from boundcalc.theory.records import Record
+
+
+def written_out(record: Record) -> Expr:
+    return substitute(record.formula, {})
+
+
+def claim(record: Record) -> Maths:
+    return inequality(record_symbol(record), record.side, maths(written_out(record)))
+
+
+def all_hypotheses(record: Record) -> tuple[Basic, ...]:
+    return open_conditions(record().hypotheses, Point())
+
+
+def _kind(record: Record) -> str:
+    what = quantity_name(record.quantity) + " over T rounds" * record.horizon
+    if record.quantity == "constant":
+        return "a constant"
+    return (
+        f"the exact {what}"
+        if record.side == "exact"
+        else f"{'an upper' if record.side == 'upper' else 'a lower'} bound on the {what}"
+    )
+
+
+def _meanings(parameters: Sequence[Parameter]) -> list[tuple[str, str]]:
+    return [
+        ("" if position else "parameters", f"{each.name}: {each.meaning}") for position, each in enumerate(parameters)
+    ]
+
+
+def record_text(record: Record) -> str:
+    stop = record.early_stop
+    facts = [
+        (
+            "if",
+            as_text(conditions_phrase(all_hypotheses(record)))
+            + f", activation = {record.activation}" * bool(record.activation),
+        ),
+        ("assuming", "; ".join(record.assumptions)),
+        *(("where", line) for line in definitions([written_out(record)])),
+        ("it is", _kind(record) + (f", under {LOSSES[record.loss]}" if record.subject != "activation" else "")),
+        ("class", record.subject),
+        ("learner", record.learner or ""),
+        ("in T rounds", stop.rule if stop else ""),
+        *_meanings(record.parameters),
+        ("origin", record.origin),
+        ("proof" if record.origin == "derived" else "source", record.source),
+        ("verdict", VERDICTS[record.verdict]),
+    ]
+    lines = [f"{record.id}: {record.title}", "", f"  {claim(record).text}", "", *labelled(facts)]
+    lines += ["", *wrapped(record.remark)] if record.remark else []
+    lines += ["", "Derivation", *(f"  {line}" for line in tree_lines(tree(record(), with_proofs=True)))]
+    return "\n".join(lines + ["", DERIVED_CAVEAT] * (record.origin == "derived" or bool(record().derived_ids)))
+
+
+def record_latex(record: Record) -> str:
+    hypotheses = as_latex(conditions_phrase(all_hypotheses(record)))
+    status = f"{record.id}, {record.verdict if record.origin == 'paper' else 'derived, not peer reviewed'}"
+    return rf"\displaystyle {claim(record).latex} \qquad \text{{({status}{'; if ' * bool(hypotheses)}{hypotheses})}}"
+
+
+def record_fields(record: Record) -> dict[str, Any]:
+    return {
+        "id": record.id,
+        "title": record.title,
+        "origin": record.origin,
+        "verdict": record.verdict,
+        "class": record.subject,
+        "loss": record.loss,
+        "quantity": record.quantity,
+        "side": record.side,
+        "horizon": record.horizon,
+        "learner": record.learner,
+        "formula": formula_text(written_out(record)),
+        "latex": formula_latex(written_out(record)),
+        "takes": list(record_signature(record).names),
+        "hypotheses": [formula_text(each) for each in all_hypotheses(record)],
+        "assumptions": list(record.assumptions),
+        "source": record.source,
+        "proof": record.source if record.origin == "derived" else None,
+        "remark": record.remark,
+    }
+
+
+def class_fields(family: FunctionClass) -> dict[str, Any]:
+    return {"name": family.name, "description": family.description, "takes": list(class_signature(family).names)}
+
+
+def class_text(family: FunctionClass) -> str:
+    signature = class_signature(family)
+    domain = [condition for parameter in family.parameters for condition in parameter.domain]
+    facts = [
+        ("loss", f"|y - z|^{family.exponent}"),
+        *_meanings(signature.parameters),
+        ("", "layers, activation, slope: see docs/classes.md" * signature.is_network),
+        ("domain", as_text(conditions_phrase(domain))),
+        ("defaults", ", ".join(f"{name} = {value}" for name, value in family.defaults.items())),
+        ("contains", ", ".join(each.smaller for each in INCLUSIONS if each.larger == family.name)),
+        ("lies in", ", ".join(each.larger for each in INCLUSIONS if each.smaller == family.name)),
+        *(("regime", f"{each.name}: {each.in_truth or each.by_paper}") for each in family.regimes),
+    ]
+    return "\n".join([f"{family.name}: {family.description}", "", *labelled(facts)])
+
+
+def classes_sheet(families: Sequence[FunctionClass]) -> Sheet:
+    rows = [
+        (each.name, ", ".join(parameter.name for parameter in each.parameters), each.description) for each in families
+    ]
+    return Sheet([Column(name, "l") for name in ("class", "parameters", "functions")], lambda: rows, len(rows))
+
+
+def records_sheet(records: Sequence[Record], *, formulas: bool, caption: Rich = "", made_by: str = "") -> Sheet:
+    def row(record: Record) -> list[Rich]:
+        status = record.verdict if record.origin == "paper" else "derived"
+        if formulas:
+            return [
+                record.id,
+                record.subject,
+                claim(record),
+                conditions_phrase(open_conditions(record.hypotheses, Point())),
+                status,
+            ]
+        return [
+            record.id,
+            record.subject,
+            status,
+            inequality(record_symbol(record), record.side, Maths("", "")),
+            record.title,
+        ]
+
+    headings = (
+        ("id", "class", "statement", "if", "status") if formulas else ("id", "class", "status", "bounds", "title")
+    )
+    rows = list(map(row, records))
+    notes: list[Rich] = [
+        "The status of a result of the paper is its verdict; gap means true, but the proof needs a repair."
+    ]
+    notes += definitions(map(written_out, records)) if formulas else []
+    notes += [DERIVED_CAVEAT] * any(record.origin == "derived" for record in records)
+    return Sheet([Column(heading, "l") for heading in headings], lambda: rows, len(rows), caption, notes, made_by)
