@@ -9,6 +9,7 @@ from boundcalc.simulation import EnvelopeLearner
 from boundcalc.simulation import fast as kernels
 from boundcalc.simulation.adversaries.targets import RandomLipschitz
 from boundcalc.simulation.game import play
+from boundcalc.simulation.protocols import shortcut
 from tests.simulation.oracles import Guesser
 
 
@@ -32,6 +33,7 @@ def test_rows_drawn_at_once_are_those_asked_one_by_one():
         def ask(self):
             return super().ask()
 
+    assert shortcut(target(), "draw_many", "ask", "answer")
     slow = play(EnvelopeLearner(2, 1), Slow(2, 1, np.random.default_rng(0)), 50, dimension=2)
     assert slow == play(EnvelopeLearner(2, 1), target(), 50, dimension=2)
 

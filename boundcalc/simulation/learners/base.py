@@ -23,17 +23,18 @@ class VectorLearner(ABC):
 
     def predict_learn_many(self, instances: Any, labels: Any) -> Floats:
         """Predict and then learn each row in turn, and return the predictions."""
-        points, values = np.asarray(instances, dtype=float), np.asarray(labels, dtype=float)
-        if values.ndim != 1 or len(points) != len(values) or points.size != len(values) * self.d:
-            raise InputError(f"give one label for each row of {self.d} numbers, not {values.shape} for {points.shape}.")
-        return self._many(points.reshape(-1, self.d), values)
-
-    def _many(self, points: Floats, labels: Floats) -> Floats:
+        points, labels = self._rows(instances, labels)
         predictions = np.empty(len(labels))
         for row, (x, y) in enumerate(zip(points, labels.tolist(), strict=True)):
             predictions[row] = self.predict_one(x)
             self.learn_one(x, y)
         return predictions
+
+    def _rows(self, instances: Any, labels: Any) -> tuple[Floats, Floats]:
+        points, values = np.asarray(instances, dtype=float), np.asarray(labels, dtype=float)
+        if values.ndim != 1 or len(points) != len(values) or points.size != len(values) * self.d:
+            raise InputError(f"give one label for each row of {self.d} numbers, not {values.shape} for {points.shape}.")
+        return points.reshape(-1, self.d), values
 
     def _point(self, x: Any) -> Floats:
         if isinstance(x, Mapping):
@@ -56,5 +57,5 @@ class MidpointLearner(VectorLearner):
     def learn_one(self, x: Any, y: float) -> None:
         return None
 
-    def _many(self, points: Floats, labels: Floats) -> Floats:
-        return np.full(len(labels), self._middle)
+    def predict_learn_many(self, instances: Any, labels: Any) -> Floats:
+        return np.full(len(self._rows(instances, labels)[1]), self._middle)

@@ -41,7 +41,8 @@ class EliminationLearner(VectorLearner):
         """The member now followed, as a function of rows."""
         return partial(_member, self.net, int(self.survivors[len(self.survivors) // 2]))
 
-    def _many(self, points: Floats, labels: Floats) -> Floats:
+    def predict_learn_many(self, instances: Any, labels: Any) -> Floats:
+        points, labels = self._rows(instances, labels)
         predictions, done = np.empty(len(labels)), 0
         while done < len(labels):
             ahead = slice(done, done + LOOKAHEAD)

@@ -24,6 +24,6 @@ class EnvelopeLearner(VectorLearner):
     def learn_one(self, x: Any, y: float) -> None:
         self.envelopes.add(self._point(x), y)
 
-    def _many(self, points: Floats, labels: Floats) -> Floats:
-        limits = self.envelopes.sweep(points, labels)
+    def predict_learn_many(self, instances: Any, labels: Any) -> Floats:
+        limits = self.envelopes.sweep(*self._rows(instances, labels))
         return (limits[:, 0] + limits[:, 1]) / 2

@@ -69,9 +69,10 @@ class GradientLearner(VectorLearner):
         low, high = self.architecture.label_range
         return float(min(max(sums[-1][0], low), high)), signals, sums
 
-    def _many(self, points: Floats, labels: Floats) -> Floats:
+    def predict_learn_many(self, instances: Any, labels: Any) -> Floats:
+        points, labels = self._rows(instances, labels)
         if not kernels.chosen(self._fast, len(labels)):
-            return super()._many(points, labels)
+            return super().predict_learn_many(points, labels)
         from boundcalc.simulation.fast.descent import frozen, projected_descent
 
         kind = self.architecture

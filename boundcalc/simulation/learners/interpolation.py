@@ -31,7 +31,8 @@ class InterpolationLearner(VectorLearner):
         if len(self._recent_xs) > RECENT:
             self._settle()
 
-    def _many(self, points: Floats, labels: Floats) -> Floats:
+    def predict_learn_many(self, instances: Any, labels: Any) -> Floats:
+        points, labels = self._rows(instances, labels)
         predictions = []
         for start in range(0, len(labels), RECENT):
             xs, ys = points[start : start + RECENT, 0], labels[start : start + RECENT]

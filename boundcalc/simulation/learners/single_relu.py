@@ -29,9 +29,10 @@ class SingleReluLearner(VectorLearner):
         """The present predictor, frozen, as a function of rows."""
         return partial(_relu_of_product, self.w.copy())
 
-    def _many(self, points: Floats, labels: Floats) -> Floats:
+    def predict_learn_many(self, instances: Any, labels: Any) -> Floats:
+        points, labels = self._rows(instances, labels)
         if not kernels.chosen(self._fast, len(labels)):
-            return super()._many(points, labels)
+            return super().predict_learn_many(points, labels)
         from boundcalc.simulation.fast.descent import frozen, single_relu
 
         return single_relu(self.w, frozen(points), frozen(labels))
@@ -55,7 +56,8 @@ class OneNeuronLearner(VectorLearner):
         self._sign = self._sign or float(np.sign(float(y)))
         self._sizes.learn_one(x, abs(y))
 
-    def _many(self, points: Floats, labels: Floats) -> Floats:
+    def predict_learn_many(self, instances: Any, labels: Any) -> Floats:
+        points, labels = self._rows(instances, labels)
         # Until the sign is known the sizes are predicted as 0, so it may be applied to the earlier rows too.
         self._sign = self._sign or float(np.sign(labels[np.flatnonzero(labels)[:1]]).sum())
         return self._sign * self._sizes.predict_learn_many(points, np.abs(labels))
@@ -82,8 +84,9 @@ class LineLearner(VectorLearner):
             if y > 0:
                 self._slopes.setdefault(point < 0, 0.0)
 
-    def _many(self, points: Floats, labels: Floats) -> Floats:
+    def predict_learn_many(self, instances: Any, labels: Any) -> Floats:
         """Only a row farther from 0 than all before it on its side teaches anything; the rest go by in bulk."""
+        points, labels = self._rows(instances, labels)
         xs, predictions, done = points[:, 0], np.empty(len(labels)), 0
         farthest = np.maximum.accumulate(np.r_[0, xs]), np.minimum.accumulate(np.r_[0, xs])
         for row in [*np.flatnonzero((xs > farthest[0][:-1]) | (xs < farthest[1][:-1])), len(xs)]:

@@ -18,6 +18,7 @@ from boundcalc.simulation.learners.gradient import GradientLearner
 from boundcalc.simulation.learners.single_relu import LineLearner, OneNeuronLearner
 from boundcalc.simulation.nets import LipschitzNet, TwoReluNet
 from boundcalc.simulation.networks import Architecture
+from boundcalc.simulation.protocols import shortcut
 from tests.simulation.oracles import envelope_predictions
 
 NETWORKS = {
@@ -59,6 +60,7 @@ def test_arrays_dicts_and_pickled_copies_give_the_same_predictions(name):
     instances, labels = rows(source, 120)
     learner, expected = make(False), []
     assert isinstance(learner, Learner)
+    assert shortcut(learner, "predict_learn_many", "predict_one", "learn_one"), "games would not take the fast path"
     for x, y in zip(instances, labels, strict=True):
         features = {f"x{axis}": value for axis, value in reversed(list(enumerate(x)))}
         expected.append(learner.predict_one(features))
