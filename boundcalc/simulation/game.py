@@ -17,6 +17,10 @@ BLOCK = 8192
 STRIDE = 256
 
 
+class DivergedError(InputError):
+    """A player produced something other than a finite number."""
+
+
 def play(
     learner: Learner,
     adversary: Adversary,
@@ -84,7 +88,7 @@ def _number(value: Any, what: str, number: int) -> float | Fraction:
             return float(plain)
     except (TypeError, ValueError, OverflowError):
         pass
-    raise InputError(f"the {what} in round {number} is {shorten(repr(value))}. It must be one finite number.")
+    raise DivergedError(f"the {what} in round {number} is {shorten(repr(value))}. It must be one finite number.")
 
 
 def _predicted(values: Any, start: int, stop: int) -> Floats:

@@ -87,11 +87,20 @@ class Arena(ABC):
         assert self.exponent is not None
         return transcript.errors**self.exponent
 
+    def admit(self, learner: str | None, adversary: str | None) -> None:  # noqa: B027
+        """Refuse players that cannot play at these parameters, before any game of a sweep has begun."""
+
+    def ceilings(self, learner: str, rounds: int) -> list[Guarantee]:
+        """The upper bounds on the loss alone. A plot asks for them at many numbers of rounds."""
+        return [
+            each for each in self.guarantees(learner, None, None, rounds) if each.side == "upper" and each.eps is None
+        ]
+
     def horizon(self, adversary: str | None, T: int | None) -> int | None:
         """The horizon of a game, which the user may have left out."""
         return T
 
-    def thresholds(self, learner: str | None) -> tuple[Fraction, ...]:
+    def thresholds(self, learner: str | None, adversary: str | None = None) -> tuple[Fraction, ...]:
         """The error sizes at which to count mistakes. At 0 every wrong prediction counts, whatever the labels are."""
         return (Fraction(0),)
 

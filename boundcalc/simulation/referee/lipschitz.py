@@ -4,7 +4,7 @@ Labels in [0, 1] extend to an L-Lipschitz function exactly when each pair of row
 within t of one exactly when no pair misses by more than 2t. The envelopes find the worst pair without trying them all.
 """
 
-import math
+import sys
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -104,19 +104,20 @@ def least_lipschitz(
     *,
     tolerance: float = 0.0,
     start: Steepest = Steepest(0.0),  # noqa: B008  (a tuple)
+    ceiling: float = sys.float_info.max,
     fast: bool | None = None,
     progress: Progress | None = None,
 ) -> Steepest:
     """The least L at which no pair of labels misses by more than twice the tolerance, beginning from a known pair.
 
     Each pass raises L to the steepest pair that it finds too steep (Dinkelbach's method), so few are needed. Passes
-    over growing samples come first, and leave the full ones little to do.
+    over growing samples come first, and leave the full ones little to do. The search stops once L passes `ceiling`.
     """
     best, order = start, np.random.default_rng(0).permutation(len(labels))
     for shrink in (4096, 256, 16, 1):
         rows = np.sort(order[: len(labels) // shrink])
         points, values = instances[rows], labels[rows]
-        while len(rows) > 1 and math.isfinite(best.L):
+        while len(rows) > 1 and ceiling >= best.L:
             margin = 2 * tolerance + lipschitz_noise(0)
             pairs = _straining(points, values, best.L, margin, fast, progress if shrink == 1 else None)
             with np.errstate(divide="ignore", over="ignore"):

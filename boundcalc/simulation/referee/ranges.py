@@ -25,5 +25,5 @@ def judge_ranges(
     )
     for excess, allowed, finding in faults:
         if len(rows := np.flatnonzero(excess > allowed)):
-            return Ruling(False, finding, tuple((rows + 1).tolist()), None)
+            return Ruling(False, finding, tuple((rows + 1).tolist()), None, out_of_range=True)
     return Ruling(True, "all is in range", misfit=max(float(excess.max(initial=0)) for excess, _, _ in faults))

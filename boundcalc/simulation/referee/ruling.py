@@ -16,6 +16,7 @@ class Ruling:
     finding: str
     rounds: tuple[int, ...] = ()
     misfit: float | None = 0.0
+    out_of_range: bool = False  # an instance or a label is where no member of the class has one
 
     def describe(self, noun: str = "round", name: Callable[[int], object] = str) -> str:
         """The finding with its rounds in front. A table calls them rows, and may number them in its own way."""

@@ -62,6 +62,20 @@ def shortest_fit(instances: Floats, labels: Floats, tolerance: float, *, longest
     return fit
 
 
+def _least_squares(instances: Floats, labels: Floats, tolerance: float) -> NDArray[Any]:
+    """The fit to the rows that fire. It settles clean data at once, and shows how clean it is."""
+    firing = labels > tolerance + NOISE
+    return np.linalg.lstsq(instances[firing], labels[firing], rcond=None)[0]
+
+
+def fitting_norm(instances: Floats, labels: Floats, tolerance: float) -> float | None:
+    """The norm of some short w, of any length, that comes within the tolerance of every label, if one is found."""
+    w = _least_squares(instances, labels, tolerance)
+    if misfit(w, instances, labels) > tolerance + NOISE:
+        w = shortest_fit(instances, labels, tolerance + NOISE / 2, longest=1e6).w
+    return float(np.linalg.norm(w)) if misfit(w, instances, labels) <= tolerance + NOISE else None
+
+
 def judge_single_relu(instances: Floats, labels: Floats, *, tolerance: float = 0.0) -> Ruling:
     """Rule on whether ReLU(w.x), for some |w| <= 1, comes within `tolerance`, and rounding, of every label."""
     ranges = judge_ranges(instances, labels, cube=False, label_range=(0, 1), tolerance=tolerance + NOISE)
@@ -74,9 +88,7 @@ def judge_single_relu(instances: Floats, labels: Floats, *, tolerance: float = 0
         finding = f"weights of norm {np.linalg.norm(w):.6g} give every label"
         return Ruling(True, finding, misfit=max(miss, ranges.misfit or 0)) if miss <= tolerance + NOISE else None
 
-    # Least squares on the rows that fire settles clean data, and shows how clean it is.
-    firing = labels > tolerance + NOISE
-    if ruling := accepted(np.linalg.lstsq(instances[firing], labels[firing], rcond=None)[0]):
+    if ruling := accepted(_least_squares(instances, labels, tolerance)):
         return ruling
     fit = shortest_fit(instances, labels, tolerance + NOISE / 2)
     if ruling := accepted(fit.w):

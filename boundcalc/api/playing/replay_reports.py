@@ -1,0 +1,99 @@
+"""What `replay` returns."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boundcalc.api.arenas.base import Arena
+from boundcalc.api.common import Frozen
+from boundcalc.api.playing.matches import Entrant, Played
+from boundcalc.api.playing.replay_rulings import Fit
+from boundcalc.api.playing.reports import Report, setting_text
+from boundcalc.render.game_checks import Check, measured
+from boundcalc.render.game_files import transcript_lines
+from boundcalc.simulation.protocols import Floats
+from boundcalc.simulation.transcript import Transcript
+from boundcalc.syntax.datafiles import DataTable
+
+
+class Replay(Report):
+    """A learner's run through a user's rows. `loss` is in the class's units, and `original_loss` in the data's own."""
+
+    original_loss: float | None  # None if it overflows a float
+    # For "lipschitz": as given, or the least that fits.
+    L: float | None
+    tolerance: float
+    # The rows at fault as the user sees them: lines of a file, or rows counted from 1.
+    clash_rows: tuple[int, ...]
+    _lines: NDArray[Any]
+    _names: tuple[str, ...]
+    _units: tuple[float, float] | None
+    _steepest: str
+
+    def __init__(
+        self,
+        arena: Arena,
+        learner: Entrant,
+        played: Played,
+        checks: Sequence[Check],
+        digits: int,
+        table: DataTable,
+        fit: Fit,
+        hint: str,
+    ) -> None:
+        super().__init__(arena, learner, played, checks, digits)
+        rows, L = fit.rows, fit.L if "L" in fit.parameters else None
+        with np.errstate(over="ignore", invalid="ignore"):
+            original = float(self.loss * np.float64(rows.scale) ** (arena.exponent or 1))
+        steepest = (
+            "" if fit.needed_by is None else fit.parameters["L"] + ", the least that fits" * bool(self.realizable)
+        )
+        if fit.needed_by:
+            steepest += f"; set by {' and '.join(table.place(number - 1) for number in fit.needed_by)}"
+        gentle = "L < 1, so the learner and its upper bounds are those at L = 1." * (L is not None and L < 1)
+        read = (f"{table.source}: {note}." for note in table.notes)
+        run = f"{learner.title} on {table.source}, predicting {rows.label_name}"
+        self._hold(
+            parameters=Frozen(fit.parameters),
+            original_loss=original if math.isfinite(original) else None,
+            L=L,
+            tolerance=fit.tolerance,
+            finding=played.ruling.describe(table.line_word, lambda number: table.lines[number - 1]),
+            clash_rows=tuple(table.lines[np.array(self.clash, dtype=int) - 1].tolist()),
+            notes=tuple(note for note in (*read, rows.rescaling, gentle, hint) if note),
+            _title=f"{setting_text(arena.name, fit.parameters)}: {run}",
+            _lines=table.lines,
+            _names=rows.names,
+            _units=(rows.offset, rows.scale) if rows.rescaling else None,
+            _steepest=steepest,
+        )
+
+    @property
+    def predictions(self) -> Floats:
+        """One for each row, in the data's own units."""
+        offset, scale = self._units or (0.0, 1.0)
+        return offset + scale * self._kept_transcript().predictions
+
+    def _fields(self) -> dict[str, Any]:
+        own = {"original_loss": self.original_loss, "L": self.L, "tolerance": self.tolerance}
+        return {**super()._fields(), **own, "clash_rows": list(self.clash_rows)}
+
+    def _facts(self) -> dict[str, str]:
+        facts = super()._facts()
+        if self._units:
+            original = (
+                "too large for a float" if self.original_loss is None else measured(self.original_loss, self._digits)
+            )
+            facts["loss"] += f" rescaled, {original} in the data's units"
+        return {
+            **facts,
+            "tolerance": f"{self.tolerance:g} on each label",
+            **({"L": self._steepest} if self._steepest else {}),
+        }
+
+    def _transcript_lines(self, transcript: Transcript) -> Iterator[str]:
+        extra = {"source_row": self._lines, **({"original_prediction": self.predictions} if self._units else {})}
+        return transcript_lines(transcript, self._arena.losses(transcript), self._names, extra)

@@ -1,0 +1,51 @@
+"""What `simulate` and `replay` share: their options, and how their results leave the program."""
+
+import argparse
+from typing import Any
+
+from boundcalc.cli.options import add_digits, show
+from boundcalc.errors import InputError
+
+
+def add_game_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--eps", metavar="SIZES", help="count the errors above these (default 0.25,0.1,0.01)")
+    parser.add_argument("--transcript", metavar="FILE", help="save every round as CSV")
+    parser.add_argument("--plot", metavar="FILE", help="draw the loss between its bounds, as .pdf, .png or .svg")
+    add_digits(parser)
+
+
+def either_way(arguments: argparse.Namespace, values: dict[str, str], *names: str) -> dict[str, Any]:
+    """These options, each of which may also be written as name=value. They are taken out of `values`."""
+    chosen = {}
+    for name in names:
+        if name in values and getattr(arguments, name) is not None:
+            raise InputError(f"{name} is given twice.")
+        chosen[name] = values.pop(name, getattr(arguments, name))
+    return {name: value for name, value in chosen.items() if value is not None}
+
+
+def check_outputs(arguments: argparse.Namespace) -> None:
+    """Call it before the game, so that a mistyped file name costs no wait."""
+    from pathlib import Path
+
+    named = [Path(each).expanduser() for each in (arguments.transcript, arguments.plot, arguments.output) if each]
+    for path in named:
+        if not path.parent.is_dir():
+            raise InputError(f"cannot write {path}: there is no folder {path.parent}.")
+    inputs = {Path(word).expanduser().resolve() for word in arguments.words[1:] if "=" not in word}
+    if len({path.resolve() for path in named} - inputs) < len(named):
+        raise InputError("the data, --transcript, --plot and --output each need a file of their own.")
+    if arguments.plot:
+        from boundcalc.render.game_plots import plot_format
+
+        plot_format(arguments.plot)
+
+
+def deliver(result: Any, arguments: argparse.Namespace, format: str) -> int:
+    """Print the result, write the files that were asked for, and give the exit status."""
+    show(result, format, arguments.output)
+    if arguments.transcript:
+        result.save_transcript(arguments.transcript)
+    if arguments.plot:
+        result.plot(arguments.plot)
+    return 0 if result.passed else 1
