@@ -1,7 +1,7 @@
 """Every quantity of a finite class within one time limit, and each alone with none."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from time import monotonic
@@ -21,6 +21,15 @@ from boundcalc.games.scales import ScaleSearch, Staircase
 # Called with the seconds used and the name of the quantity in hand.
 Progress = Callable[[float, str], None]
 
+# The searches, by the names that users choose them with, in the order in which they start.
+QUANTITIES = {
+    "dimension": "online dimension",
+    "littlestone": "Littlestone dimension",
+    "fat": "fat-shattering dimension",
+    "minimax": "minimax loss",
+    "covering": "covering numbers",
+    "packing": "packing numbers",
+}
 _FIRST_TURN_SECONDS = 0.5
 
 
@@ -36,7 +45,7 @@ AnySearch = TypeVar("AnySearch", bound=Search)
 
 @dataclass(frozen=True)
 class Analysis:
-    """Every interval is proved. Those named in `unfinished` are brackets that more time might narrow."""
+    """Every interval is proved. Those named in `unfinished` are brackets, and so are those `skipped`."""
 
     hypotheses: FiniteClass
     loss: Loss
@@ -50,7 +59,8 @@ class Analysis:
     fat: dict[Fraction, Interval]  # by margin; empty if labels are names
     levels: int | None  # the K of C.5; None unless labels lie in [-1, 1]
     multiscale_sum: Interval | None
-    unfinished: tuple[str, ...]
+    unfinished: tuple[str, ...]  # keys of QUANTITIES
+    skipped: tuple[str, ...]
     stopped_by: str | None  # "time limit", "interrupt" or "size"
 
 
@@ -60,31 +70,19 @@ def analyse(
     *,
     margins: Iterable[Fraction] = (),
     levels: int | None = None,
+    only: Collection[str] = tuple(QUANTITIES),
     time_limit: float = math.inf,
     bits: int = DEFAULT_BITS,
     progress: Progress | None = None,
 ) -> Analysis:
-    """Ctrl-C ends the search as the time limit does. `levels` is the K of C.5; by default every gap counts as large."""
-    stage = "reading"
-
-    def pulse() -> None:
-        if progress is not None:
-            progress(monotonic() - budget.started, stage)
-
-    budget = Budget(time_limit, pulse)
+    """Ctrl-C ends the search as the time limit does. `levels` is the K of C.5; by default all gaps count as large."""
+    turns = _Turns(time_limit, progress)
     dimension = DimensionSearch(hypotheses, loss, bits)
     is_zero_one = isinstance(loss, ZeroOneLoss)
     littlestone = dimension if is_zero_one else DimensionSearch(hypotheses, ZeroOneLoss())
     game = dimension if is_zero_one else game_search(hypotheses, loss, bits)
     distances = Distances(dimension.gaps)
     covering, packing = ScaleSearch(distances, packing=False), ScaleSearch(distances, packing=True)
-    searches: dict[str, Search] = {
-        "online dimension": dimension,
-        "Littlestone dimension": littlestone,
-        "covering numbers": covering,
-        "packing numbers": packing,
-        "minimax loss": game,
-    }
     margins, fat = list(margins), None
     if hypotheses.is_numeric and all(-1 <= Fraction(hypotheses.labels[end]) <= 1 for end in (0, -1)):
         levels = shattering.levels_for_all_gaps(hypotheses) if levels is None else levels
@@ -92,46 +90,64 @@ def analyse(
     else:
         levels = None
     if margins:
-        searches["fat-shattering dimension"] = fat = shattering.ShatteringSearch(hypotheses, margins)
+        fat = shattering.ShatteringSearch(hypotheses, margins)
+    everything: list[Search | None] = [dimension, littlestone, fat, game, covering, packing]
+    searches = {name: each for name, each in zip(QUANTITIES, everything, strict=True) if each and name in only}
+    stopped_by = turns.run(searches)
 
-    # The searches take turns of doubling length, so that an easy one never waits long for a hard one.
-    waiting, turn, stopped_by = dict(searches), _FIRST_TURN_SECONDS, "size"
-    try:
-        while waiting := {name: search for name, search in waiting.items() if not search.finished}:
-            if budget.remaining <= 0:
-                stopped_by = "time limit"
-                break
-            for at, stage in enumerate(list(waiting)):
-                try:
-                    with budget.share(min(turn, budget.remaining / max(1, len(waiting) - at))):
-                        waiting[stage].run(budget)
-                except RecursionError:
-                    del waiting[stage]
-            turn *= 2
-    except KeyboardInterrupt:
-        stopped_by = "interrupt"
-
-    stairs = {"covering numbers": _rechecked_covers(covering, loss), "packing numbers": packing.staircase()}
+    stairs = {"covering": _rechecked_covers(covering, loss), "packing": packing.staircase()}
     unfinished = tuple(
         name for name, search in searches.items() if not (stairs[name].is_exact if name in stairs else search.finished)
     )
+    proved_dimension = _rechecked_dimension(dimension)
     fat_dimensions = {} if fat is None else fat.brackets()
     return Analysis(
         hypotheses=hypotheses,
         loss=loss,
         diameter=power(Fraction(dimension.gaps.diameter, dimension.gaps.ruler.denominator), loss.exponent, bits),
-        online_dimension=_rechecked_dimension(dimension),
+        online_dimension=proved_dimension,
         tree=dimension.tree(),
-        littlestone_dimension=_rechecked_dimension(littlestone),
+        littlestone_dimension=proved_dimension if is_zero_one else _rechecked_dimension(littlestone),
         minimax_loss=game.bracket(),
-        covering=stairs["covering numbers"],
-        packing=stairs["packing numbers"],
+        covering=stairs["covering"],
+        packing=stairs["packing"],
         fat=fat_dimensions,
         levels=levels,
         multiscale_sum=None if levels is None else shattering.multiscale_sum(fat_dimensions, levels),
         unfinished=unfinished,
+        skipped=tuple(name for name in QUANTITIES if name not in only),
         stopped_by=stopped_by if unfinished else None,
     )
+
+
+class _Turns:
+    """The searches take turns of doubling length, so that an easy one never waits long for a hard one."""
+
+    def __init__(self, time_limit: float, progress: Progress | None) -> None:
+        self._budget, self._progress, self._stage = Budget(time_limit, self._pulse), progress, ""
+
+    def _pulse(self) -> None:
+        if self._progress is not None:
+            self._progress(monotonic() - self._budget.started, self._stage)
+
+    def run(self, waiting: dict[str, Search]) -> str:
+        """Returns what stopped the searches that have not finished, if there are any."""
+        budget, turn = self._budget, _FIRST_TURN_SECONDS
+        try:
+            while waiting := {name: search for name, search in waiting.items() if not search.finished}:
+                if budget.remaining <= 0:
+                    return "time limit"
+                for left, name in zip(range(len(waiting), 0, -1), list(waiting), strict=True):
+                    self._stage = QUANTITIES[name]
+                    try:
+                        with budget.share(min(turn, budget.remaining / left)):
+                            waiting[name].run(budget)
+                    except RecursionError:
+                        del waiting[name]
+                turn *= 2
+        except KeyboardInterrupt:
+            return "interrupt"
+        return "size"
 
 
 def _rechecked_dimension(search: DimensionSearch) -> Interval:

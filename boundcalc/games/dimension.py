@@ -108,7 +108,7 @@ class DimensionSearch:
         ceilings = self.gaps.ceilings(splits, space.bit_count())
         if ceilings[-1] >= target:
             live = [column for column, _, _ in splits]
-            for separation, _, instance, small, large in in_batches(self._moves(splits, target, ceilings)):
+            for separation, _, earliness, small, large in in_batches(self._moves(splits, target, ceilings)):
                 rest = target - above[separation]
                 if at_most.get(large[1], rest) < rest:
                     continue
@@ -116,7 +116,7 @@ class DimensionSearch:
                     proof = self._proved[space] = Proof(
                         above[separation] + min(left.above, right.above),
                         self.gaps.below[separation] + min(left.below, right.below),
-                        instance,
+                        -earliness,
                         (small[0], large[0]),
                         (left, right),
                     )
@@ -140,7 +140,7 @@ class DimensionSearch:
                 for (size, small), (_, large) in combinations(sized, 2):
                     separation = between(points[small[0]], points[large[0]])
                     if separation and 0 < target - above[separation] <= ceilings[size.bit_length()]:
-                        yield separation, size, column.instance, small, large
+                        yield separation, size, -column.instance, small, large
 
     def _forget(self) -> None:
         """Keep only what the brackets rest on, in a way that Ctrl-C cannot break."""

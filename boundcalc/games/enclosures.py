@@ -54,7 +54,8 @@ def _fmpq(value: Rational) -> fmpq:
     return fmpq(value.numerator, value.denominator)
 
 
-def _interval(value: Value) -> Interval:
+def as_interval(value: Value) -> Interval:
+    """A fraction or a ball of the Arb wrapper. Call it at the precision that made the ball."""
     ends = (value, value) if type(value) is fmpq else (value.lower().fmpq(), value.upper().fmpq())
     return Interval(*(Fraction(int(end.p), int(end.q)) for end in ends))
 
@@ -64,7 +65,7 @@ def power(base: Rational, exponent: Rational, bits: int = DEFAULT_BITS) -> Inter
     if exponent.denominator == 1:
         return Interval.of(Fraction(base) ** int(exponent))
     with BALLS.precision(bits + 24):
-        return _interval(BALLS.power(_fmpq(base), _fmpq(exponent)))
+        return as_interval(BALLS.power(_fmpq(base), _fmpq(exponent)))
 
 
 def scaled_power(scale: int, top: int, bottom: int, exponent: Fraction) -> tuple[int, int]:
@@ -82,4 +83,4 @@ def scaled_power(scale: int, top: int, bottom: int, exponent: Fraction) -> tuple
 @lru_cache(maxsize=4096)
 def log2(count: int, bits: int = DEFAULT_BITS) -> Interval:
     with BALLS.precision(bits + 24):
-        return _interval(BALLS.log2(fmpq(count)))
+        return as_interval(BALLS.log2(fmpq(count)))

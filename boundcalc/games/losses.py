@@ -12,7 +12,7 @@ from boundcalc.games.classes import FiniteClass, Label
 from boundcalc.games.enclosures import DEFAULT_BITS, Interval, power
 
 MIN_EXPONENT, MAX_EXPONENT = Fraction(1, 100), Fraction(100)
-MAX_DENOMINATOR_BITS = 20_000
+MAX_DENOMINATOR_BITS = 7000
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def over_one_denominator(values: Sequence[Any]) -> tuple[list[int], int]:
     for each in {value.denominator for value in values}:
         denominator = math.lcm(denominator, each)
         if denominator.bit_length() > MAX_DENOMINATOR_BITS:
-            raise InputError("the entries' common denominator has over 6,000 digits. Round them to decimals.")
+            raise InputError("the entries' common denominator has over 2,000 digits. Round them to decimals.")
     return [value.numerator * (denominator // value.denominator) for value in values], denominator
 
 

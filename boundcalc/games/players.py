@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from numbers import Integral
 
 from boundcalc.errors import InputError, NoAnswerError, shorten
 from boundcalc.games.budget import Budget, OutOfTimeError
@@ -24,6 +25,16 @@ class SolvedGame:
 
     def __reduce__(self) -> tuple[object, ...]:
         return SolvedGame, (self.hypotheses, self.loss, self.time_limit)
+
+    @property
+    def diameter(self) -> Interval:
+        gaps = self._search.gaps
+        return gaps.interval(gaps.one, gaps.one)
+
+    @property
+    def longest(self) -> int:
+        """The most rounds that the optimal adversary plays: each uses up an instance and a row."""
+        return min(len(self._search.gaps.columns), len(self.hypotheses) - 1)
 
     def value(self, space: int) -> Interval:
         try:
@@ -75,15 +86,9 @@ class VersionSpace:
     def __init__(self, hypotheses: FiniteClass) -> None:
         self.hypotheses, self.space = hypotheses, hypotheses.everything
 
-    def column(self, x: int) -> int:
-        if isinstance(x, bool) or not hasattr(x, "__index__") or not 0 <= x < len(self.hypotheses.instances):
-            last = len(self.hypotheses.instances) - 1
-            raise InputError(f"an instance is a column number from 0 to {last}, not {shorten(repr(x))}.")
-        return int(x)
-
     def learn_one(self, x: int, y: object) -> None:
         # A label that nothing gives is for the referee to report; the player keeps what it had.
-        self.space = self.hypotheses.restrict(self.space, self.column(x), y) or self.space
+        self.space = self.hypotheses.restrict(self.space, column_of(self.hypotheses, x), y) or self.space
 
 
 class OptimalLearner(VersionSpace):
@@ -94,7 +99,7 @@ class OptimalLearner(VersionSpace):
         self.game = game
 
     def predict_one(self, x: int) -> Label:
-        parts = self.hypotheses.columns[self.column(x)].split(self.space)
+        parts = self.hypotheses.columns[column_of(self.hypotheses, x)].split(self.space)
         if len(parts) == 1:
             return self.hypotheses.columns[x].labels[parts[0][0]]
         return self.game.best_prediction(self.game.futures(self.space, x))
@@ -104,7 +109,7 @@ class HalvingLearner(VersionSpace):
     """Predicts the label of most hypotheses. It is a baseline that needs no search."""
 
     def predict_one(self, x: int) -> Label:
-        column = self.hypotheses.columns[self.column(x)]
+        column = self.hypotheses.columns[column_of(self.hypotheses, x)]
         return column.labels[max(column.split(self.space), key=lambda part: part[1].bit_count())[0]]
 
 
@@ -113,7 +118,7 @@ class OptimalAdversary(VersionSpace):
 
     def __init__(self, game: SolvedGame) -> None:
         super().__init__(game.hypotheses)
-        self.game, self._asked = game, 0
+        self.game, self._asked, self.rounds = game, 0, max(1, game.longest)
 
     @property
     def outstanding(self) -> float:
@@ -130,6 +135,28 @@ class OptimalAdversary(VersionSpace):
         label = self.game.worst(futures, as_prediction(self.game.loss, prediction))[1]
         self.learn_one(self._asked, label)
         return label
+
+
+class FixedTarget:
+    """Asks about the instances in a given order, and answers as one hypothesis does."""
+
+    def __init__(self, target: tuple[Label, ...], order: list[int]) -> None:
+        self._target, self._order, self._asked, self.rounds = target, iter(order), 0, len(order)
+
+    def ask(self) -> int | None:
+        instance = next(self._order, None)
+        self._asked = instance or 0
+        return instance
+
+    def answer(self, prediction: object) -> Label:
+        return self._target[self._asked]
+
+
+def column_of(hypotheses: FiniteClass, x: int) -> int:
+    if isinstance(x, bool) or not isinstance(x, Integral) or not 0 <= x < len(hypotheses.instances):
+        last = len(hypotheses.instances) - 1
+        raise InputError(f"an instance is a column number from 0 to {last}, not {shorten(repr(x))}.")
+    return int(x)
 
 
 def as_prediction(loss: Loss, prediction: object) -> Label:

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 # Joins the cells of a column into one string, which takes a fraction of the memory of a list of strings.
 JOINER = "\x1f"
-MAX_LENGTH = 2000
-MAX_EXPONENT = 2000
+MAX_LENGTH = 1000
+MAX_EXPONENT = 1000
 
 _MISSING = {"", "-", "--", "?", ".", "na", "n/a", "n.a.", "nan", "-nan", "nat", "<na>", "null", "none", "missing"}
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|NV|[A-Z/0]+[!?])")

@@ -61,7 +61,7 @@ def test_a_search_cut_into_many_turns_ends_with_the_same_answer(monkeypatch):
 def test_the_time_limit_is_named_and_progress_is_reported():
     hard, calls = FiniteClass.of(brute.random_rows(0, 640, 20, range(5))), []
     found = analyse(hard, PowerLoss(2), time_limit=0.5, progress=lambda *call: calls.append(call))
-    assert found.stopped_by == "time limit" and "minimax loss" in found.unfinished
+    assert found.stopped_by == "time limit" and "minimax" in found.unfinished
     assert found.minimax_loss.lower < found.minimax_loss.upper
     assert calls
 
@@ -69,7 +69,7 @@ def test_the_time_limit_is_named_and_progress_is_reported():
 def test_a_class_whose_distances_do_not_fit_gets_the_trivial_bracket(monkeypatch):
     monkeypatch.setattr(distances, "MAX_BYTES", 10)
     found = analyse(HYPOTHESES, PowerLoss(1))
-    assert (found.unfinished, found.stopped_by) == (("covering numbers", "packing numbers"), "size")
+    assert (found.unfinished, found.stopped_by) == (("covering", "packing"), "size")
     assert [(step.lower, step.upper) for step in found.covering.steps] == [(1, len(HYPOTHESES)), (1, 1)]
 
 
