@@ -1,10 +1,12 @@
 """What `simulate` and `replay` share: their options, and how their results leave the program."""
 
 import argparse
+from pathlib import Path
 from typing import Any
 
 from boundcalc.cli.options import add_digits, show
 from boundcalc.errors import InputError
+from boundcalc.render.figures import IMAGE_FORMATS
 
 
 def add_game_options(parser: argparse.ArgumentParser) -> None:
@@ -26,8 +28,6 @@ def either_way(arguments: argparse.Namespace, values: dict[str, str], *names: st
 
 def check_outputs(arguments: argparse.Namespace) -> None:
     """Call it before the game, so that a mistyped file name costs no wait."""
-    from pathlib import Path
-
     named = [Path(each).expanduser() for each in (arguments.transcript, arguments.plot, arguments.output) if each]
     for path in named:
         if not path.parent.is_dir():
@@ -35,10 +35,8 @@ def check_outputs(arguments: argparse.Namespace) -> None:
     inputs = {Path(word).expanduser().resolve() for word in arguments.words[1:] if "=" not in word}
     if len({path.resolve() for path in named} - inputs) < len(named):
         raise InputError("the data, --transcript, --plot and --output each need a file of their own.")
-    if arguments.plot:
-        from boundcalc.render.game_plots import plot_format
-
-        plot_format(arguments.plot)
+    if arguments.plot and Path(arguments.plot).suffix.lower()[1:] not in IMAGE_FORMATS:
+        raise InputError(f"the suffix of {arguments.plot} names no image format: use .{', .'.join(IMAGE_FORMATS)}.")
 
 
 def deliver(result: Any, arguments: argparse.Namespace, format: str) -> int:

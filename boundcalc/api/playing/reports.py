@@ -1,6 +1,7 @@
 """What one game and one replay return."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -129,7 +130,7 @@ class Report(Answer):
 
     def plot(self, path: PathLike | None = None) -> "Figure":
         """The cumulative loss between the bounds that cover it, as a matplotlib figure. With a path, saves it too."""
-        from boundcalc.render.game_plots import game_figure, saved
+        from boundcalc.render.game_plots import draw_game, loss_figure
 
         losses = self._arena.losses(self._kept_transcript())
         ceilings: dict[int, Check] = {}
@@ -139,7 +140,7 @@ class Report(Answer):
                     self._arena.ceilings(self._held_to, t), key=lambda each: float(each.bound), default=None
                 ):
                     ceilings[t] = Check(best.id, "upper", best.bound, None, 0.0, best.origin)
-        return saved(game_figure(self._title, losses, ceilings, tightest(self.checks, "lower")), path)
+        return loss_figure(self._title, partial(draw_game, losses, ceilings, tightest(self.checks, "lower")), path)
 
 
 class Game(Report):

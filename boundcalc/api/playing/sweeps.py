@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from boundcalc.api.common import Frozen, envelope
@@ -151,10 +152,10 @@ class Sweep(SheetAnswer):
 
     def plot(self, path: PathLike | None = None) -> "Figure":
         """Each game's loss between the bounds of its setting, as a matplotlib figure. With a path, saves it too."""
-        from boundcalc.render.game_plots import saved, sweep_figure
+        from boundcalc.render.game_plots import draw_sweep, loss_figure
 
         columns = [(self._label(each), [game.loss for game in each.games], each.checks) for each in self.settings]
-        return saved(sweep_figure(self._title, columns), path)
+        return loss_figure(self._title, partial(draw_sweep, columns), path)
 
 
 def _cell(text: str) -> str:

@@ -16,7 +16,7 @@ _EPILOG = """players; the first of each is the default, and every class but fini
   deep-relu    gradient; against those of relu, amplifier, shallow-signs
   two-relu     gradient, elimination; against random, labelling, halving
   network      gradient; against those of two-relu, constants, deep-labelling
-  finite       optimal; against optimal, random
+  finite       optimal, halving; against optimal, random
 
 examples:
   boundcalc simulate lipschitz d=2 q=3 L=1 T=100000 --learner envelope --adversary greedy --plot loss.pdf
