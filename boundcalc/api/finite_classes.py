@@ -148,8 +148,8 @@ class FiniteAnswer(Answer):
         """With `full`, every scale, cover and formula, and the whole tree."""
         return finite_sheets.report_text(self._report, full=full)
 
-    def to_latex(self, *, standalone: bool = False) -> str:
-        return finite_sheets.report_latex(self._report, self._made_by, standalone=standalone)
+    def to_latex(self, *, standalone: bool = False, full: bool = False) -> str:
+        return finite_sheets.report_latex(self._report, self._made_by, standalone=standalone, full=full)
 
     def to_tikz(self, *, standalone: bool = False) -> str:
         """The tree alone."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
+from boundcalc.arithmetic.point import Point
 from boundcalc.errors import InputError, shorten, unknown
 from boundcalc.games.classes import FiniteClass, Label, as_label
 from boundcalc.games.losses import ClippedLoss, Loss, PowerLoss, RealLoss, ZeroOneLoss
@@ -12,6 +13,7 @@ from boundcalc.games.matrices import MAX_LABELS, MatrixLoss, check_label_count
 from boundcalc.syntax import cells
 from boundcalc.syntax.datafiles import ReadOptions, read_table
 from boundcalc.syntax.datatable import texts
+from boundcalc.syntax.formulas import read_number
 
 _NAMED: dict[str, Loss] = {
     "absolute": PowerLoss(1),
@@ -24,12 +26,10 @@ _MAX_BITS = 7000
 
 
 def exact_number(given: Any, what: str) -> Fraction:
-    from boundcalc.syntax.formulas import read_number
-
-    number = read_number(given)
-    if not number.is_Rational or max(abs(number.p), number.q).bit_length() > _MAX_BITS:
+    number = Point().exact(read_number(given))
+    if number is None or number.height_bits() > _MAX_BITS:
         raise InputError(f"{what} must be a decimal or a fraction of ordinary size, not {shorten(given)}.")
-    return Fraction(number.p, number.q)
+    return Fraction(int(number.p), int(number.q))
 
 
 def _named(given: Any) -> Loss | None:

@@ -76,7 +76,6 @@ def analyse(
     progress: Progress | None = None,
 ) -> Analysis:
     """Ctrl-C ends the search as the time limit does. `levels` is the K of C.5; by default all gaps count as large."""
-    turns = _Turns(time_limit, progress)
     dimension = DimensionSearch(hypotheses, loss, bits)
     is_zero_one = isinstance(loss, ZeroOneLoss)
     littlestone = dimension if is_zero_one else DimensionSearch(hypotheses, ZeroOneLoss())
@@ -93,7 +92,7 @@ def analyse(
         fat = shattering.ShatteringSearch(hypotheses, margins)
     everything: list[Search | None] = [dimension, littlestone, fat, game, covering, packing]
     searches = {name: each for name, each in zip(QUANTITIES, everything, strict=True) if each and name in only}
-    stopped_by = turns.run(searches)
+    stopped_by = _Turns(time_limit, progress).run(searches)
 
     stairs = {"covering": _rechecked_covers(covering, loss), "packing": packing.staircase()}
     unfinished = tuple(

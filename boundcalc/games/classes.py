@@ -1,5 +1,6 @@
 """A finite class: distinct rows of labels. A version space is an int whose bit i says that row i is alive."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -17,6 +18,7 @@ MAX_ROWS = 20_000
 MAX_CELLS = 4_000_000
 # A column keeps one bit a row for each of its labels.
 MAX_MASK_BYTES = 2**28
+MAX_DENOMINATOR_BITS = 7000
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -35,8 +37,28 @@ def as_label(value: object) -> Label:
     return cells.exact(text, ".") if cells.is_number(text) else text
 
 
-def label_order(label: Label) -> tuple[bool, Any]:
-    return isinstance(label, str), label
+def _key(label: Label) -> object:
+    """Equal for equal labels, and far quicker to hash than a fraction."""
+    return label if isinstance(label, str) else (label.numerator, label.denominator)
+
+
+def _order(label: Label) -> tuple[bool, float, Label]:
+    """Numbers, then names. Rounding keeps the order, so fractions are compared only where their floats tie."""
+    if isinstance(label, str):
+        return True, 0.0, label
+    try:
+        return False, float(label), label
+    except OverflowError:
+        return False, math.inf if label > 0 else -math.inf, label
+
+
+def over_one_denominator(values: Sequence[Any]) -> tuple[list[int], int]:
+    denominator = 1
+    for each in {value.denominator for value in values}:
+        denominator = math.lcm(denominator, each)
+        if denominator.bit_length() > MAX_DENOMINATOR_BITS:
+            raise InputError("the entries' common denominator has over 2,000 digits. Round them to decimals.")
+    return [value.numerator * (denominator // value.denominator) for value in values], denominator
 
 
 def members(space: int) -> Iterator[int]:
@@ -53,6 +75,7 @@ class Column:
 
     instance: int
     labels: tuple[Label, ...]
+    ranks: tuple[int, ...]  # the position of each among all labels of the class
     codes: tuple[int, ...]
     masks: tuple[Part, ...]
 
@@ -80,14 +103,15 @@ class FiniteClass:
         hypotheses: Sequence[str] | None = None,
     ) -> "FiniteClass":
         """Equal rows are merged, under the first one's name. Rows are h1, h2, ... and instances x1, x2, ..."""
-        labels: dict[Label, int] = {}
+        labels: dict[object, tuple[int, Label]] = {}
         by_identity: dict[int, tuple[int, object]] = {}
         first_seen: dict[tuple[int, ...], int] = {}
 
         def code(value: object) -> int:
             # Hashing a fraction is slow, and a table repeats a few objects. Holding each keeps its id its own.
             if id(value) not in by_identity:
-                by_identity[id(value)] = labels.setdefault(as_label(value), len(labels)), value
+                label = as_label(value)
+                by_identity[id(value)] = labels.setdefault(_key(label), (len(labels), label))[0], value
             return by_identity[id(value)][0]
 
         count = 0
@@ -98,7 +122,7 @@ class FiniteClass:
         widths = set(map(len, first_seen))
         if len(widths) != 1 or 0 in widths:
             raise InputError("a class needs at least one row, and the same number of labels in each.")
-        decoded = list(labels)
+        decoded = [label for _, label in labels.values()]
         return cls(
             rows=tuple(tuple(map(decoded.__getitem__, coded)) for coded in first_seen),
             instances=tuple(instances or (f"x{at + 1}" for at in range(widths.pop()))),
@@ -121,28 +145,43 @@ class FiniteClass:
         return (1 << len(self)) - 1
 
     @cached_property
+    def _objects(self) -> dict[int, Label]:
+        return {id(label): label for row in self.rows for label in row}
+
+    @cached_property
+    def labels(self) -> tuple[Label, ...]:
+        return tuple(sorted({_key(label): label for label in self._objects.values()}.values(), key=_order))
+
+    @cached_property
     def columns(self) -> tuple[Column, ...]:
+        rank_of_key = {_key(label): rank for rank, label in enumerate(self.labels)}
+        rank_of = {identity: rank_of_key[_key(label)] for identity, label in self._objects.items()}
         columns, mask_bytes = [], 0
         for instance, values in enumerate(zip(*self.rows, strict=True)):
-            objects = dict(zip(map(id, values), values, strict=True))
-            labels = tuple(sorted(set(objects.values()), key=label_order))
-            mask_bytes += len(labels) * len(self) // 8
+            by_row = list(map(rank_of.__getitem__, map(id, values)))
+            ranks = tuple(sorted(set(by_row)))
+            mask_bytes += len(ranks) * len(self) // 8
             if mask_bytes > MAX_MASK_BYTES:
                 raise InputError(
                     "the class has too many different labels for its size. Round them, or take fewer rows."
                 )
-            position = {label: at for at, label in enumerate(labels)}
-            by_identity = {identity: position[label] for identity, label in objects.items()}
-            codes = tuple(map(by_identity.__getitem__, map(id, values)))
-            masks = [0] * len(labels)
+            codes = tuple(map({rank: code for code, rank in enumerate(ranks)}.__getitem__, by_row))
+            masks = [0] * len(ranks)
             for row, code in enumerate(codes):
                 masks[code] |= 1 << row
-            columns.append(Column(instance, labels, codes, tuple(enumerate(masks))))
+            labels = tuple(self.labels[rank] for rank in ranks)
+            columns.append(Column(instance, labels, ranks, codes, tuple(enumerate(masks))))
         return tuple(columns)
 
     @cached_property
-    def labels(self) -> tuple[Label, ...]:
-        return tuple(sorted({label for column in self.columns for label in column.labels}, key=label_order))
+    def on_a_line(self) -> tuple[list[int], int]:
+        """Numeric labels as integers from 0 up, and their denominator."""
+        points, denominator = over_one_denominator(self.labels)
+        return [point - points[0] for point in points], denominator
+
+    def by_column(self, points: Sequence[int]) -> list[list[int]]:
+        """From a number for each label of the class to one for each label of each column."""
+        return [[points[rank] for rank in column.ranks] for column in self.columns]
 
     @property
     def is_numeric(self) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from boundcalc.games.budget import Budget
@@ -65,6 +66,14 @@ class Distances:
                 self._done = at, start + step
             self._done = at + 1, 0
         self.scales, self.is_ready = sorted(self._seen), True
+
+    def radius(self, centres: tuple[int, ...]) -> int:
+        """The least separation at which these centres cover every row."""
+        import numpy as np
+
+        if self._matrix is None:
+            return 0 if len(centres) == self.rows else self.gaps.diameter
+        return int(reduce(np.minimum, (self._matrix[centre] for centre in centres)).max())
 
     def balls(self, separation: int) -> list[int]:
         """For each row, the version space of the rows within this separation."""

@@ -37,8 +37,8 @@ class Gaps:
     def __init__(self, hypotheses: FiniteClass, loss: Loss, bits: int = DEFAULT_BITS, finer: int = 1) -> None:
         """`finer` divides the unit further, for a search that takes fractions of gaps."""
         self.hypotheses, self.loss, self.bits = hypotheses, loss, bits
-        self.ruler = ruler = loss.ruler(hypotheses)
-        self.points = [[ruler.points[label] for label in column.labels] for column in hypotheses.columns]
+        self.ruler = loss.ruler(hypotheses)
+        self.points = hypotheses.by_column(self.ruler.points)
         distinct = {(column.codes, tuple(self.points[column.instance])): column for column in hypotheses.columns[::-1]}
         self.columns = sorted((each for each in distinct.values() if len(each.labels) > 1), key=lambda x: x.instance)
         self.diameter = max((widest for _, _, widest in self.splits(hypotheses.everything, self.columns)), default=0)
@@ -47,9 +47,9 @@ class Gaps:
 
     def few_separations(self) -> set[int]:
         """Every separation within a column, or none if there are many."""
-        columns = {tuple(points) for points in self.points}
         if len(self.hypotheses.labels) > _FEW_LABELS:
             return set()
+        columns = {tuple(points) for points in self.points}
         return {self.ruler.between(*pair) for points in columns for pair in combinations(points, 2)} - {0}
 
     def _choose_one(self) -> int:

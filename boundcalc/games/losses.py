@@ -1,6 +1,5 @@
 """Losses. Each is a rational *separation* of two labels raised to a fixed exponent, so gaps compare exactly."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +11,6 @@ from boundcalc.games.classes import FiniteClass, Label
 from boundcalc.games.enclosures import DEFAULT_BITS, Interval, power
 
 MIN_EXPONENT, MAX_EXPONENT = Fraction(1, 100), Fraction(100)
-MAX_DENOMINATOR_BITS = 7000
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,7 @@ class Ruler:
     They are distances on a line, cut off at `cap`, unless a `table` lists them.
     """
 
-    points: dict[Label, int]
+    points: Sequence[int]  # for each label of the class, in order
     denominator: int
     cap: int | None = None
     table: tuple[tuple[int, ...], ...] | None = None
@@ -31,15 +29,6 @@ class Ruler:
         if self.table is not None:
             return self.table[first][second]
         return abs(first - second) if self.cap is None else min(self.cap, abs(first - second))
-
-
-def over_one_denominator(values: Sequence[Any]) -> tuple[list[int], int]:
-    denominator = 1
-    for each in {value.denominator for value in values}:
-        denominator = math.lcm(denominator, each)
-        if denominator.bit_length() > MAX_DENOMINATOR_BITS:
-            raise InputError("the entries' common denominator has over 2,000 digits. Round them to decimals.")
-    return [value.numerator * (denominator // value.denominator) for value in values], denominator
 
 
 class Loss(ABC):
@@ -68,10 +57,9 @@ class Loss(ABC):
 class RealLoss(Loss):
     """A loss between numbers. A prediction may be any real number."""
 
-    def _on_a_line(self, hypotheses: FiniteClass) -> tuple[dict[Label, int], int]:
+    def _on_a_line(self, hypotheses: FiniteClass) -> tuple[list[int], int]:
         hypotheses.require_numbers(f"the {self}")
-        points, denominator = over_one_denominator(hypotheses.labels)
-        return {label: point - points[0] for label, point in zip(hypotheses.labels, points, strict=True)}, denominator
+        return hypotheses.on_a_line
 
 
 @dataclass(frozen=True, init=False)
@@ -129,4 +117,4 @@ class ZeroOneLoss(Loss):
         return Fraction(first != second)
 
     def ruler(self, hypotheses: FiniteClass) -> Ruler:
-        return Ruler({label: at for at, label in enumerate(hypotheses.labels)}, 1, cap=1)
+        return Ruler(range(len(hypotheses.labels)), 1, cap=1)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from boundcalc.errors import InputError, shorten
-from boundcalc.games.classes import FiniteClass, Label, as_label
-from boundcalc.games.losses import Loss, Ruler, over_one_denominator
+from boundcalc.games.classes import FiniteClass, Label, as_label, over_one_denominator
+from boundcalc.games.losses import Loss, Ruler
 
 MAX_LABELS = 500
 
@@ -48,7 +48,7 @@ class MatrixLoss(Loss):
         return Fraction(self.table[self._position(first)][self._position(second)], self.denominator)
 
     def ruler(self, hypotheses: FiniteClass) -> Ruler:
-        return Ruler({label: self._position(label) for label in hypotheses.labels}, self.denominator, table=self.table)
+        return Ruler(list(map(self._position, hypotheses.labels)), self.denominator, table=self.table)
 
     def _position(self, label: Label) -> int:
         if label not in self.labels:

@@ -81,6 +81,7 @@ class RealGame(GameSearch):
 
     def _moves(self, splits: list[Split], widest_gap: int) -> Iterator[tuple[int, int, int, int, Known, Known]]:
         """Pairs of labels: an upper bound on their round, their distance, and their two parts, the smaller first."""
+        ceilings = {1: 0}
         for column, parts, _ in splits:
             points = self.gaps.points[column.instance]
             children = []
@@ -88,7 +89,9 @@ class RealGame(GameSearch):
                 size = part.bit_count()
                 # A lone row between the outer labels is worth no more than the outer label beyond it.
                 if size > 1 or at in (0, len(parts) - 1):
-                    children.append((size, part, points[code], self._recall(part, self._by_size(widest_gap, size))))
+                    if size not in ceilings:
+                        ceilings[size] = self._by_size(widest_gap, size)
+                    children.append((size, part, points[code], self._recall(part, ceilings[size])))
             children.sort()
             for at, (_, small, here, one) in enumerate(children):
                 if at % 16 == 15:

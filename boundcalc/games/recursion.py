@@ -19,8 +19,7 @@ EXACTLY = -1
 # A floor that asks only for one good line of play.
 GREEDILY = -2
 _DESCENTS = 6
-# Most games end at once, and descending in steps would only repeat their work.
-_DIRECT_SECONDS = 0.4
+_HEAD_START_SECONDS = 0.1
 
 
 class Known(NamedTuple):
@@ -39,7 +38,7 @@ class GameSearch(ABC):
         self._key: Callable[[int], int] | None = None
         self._budget = Budget()
         self._descents = 0
-        self._has_line = self._tried_directly = False
+        self._has_line = False
         ceiling = self._ceiling(list(gaps.splits(self._root, gaps.columns)), len(gaps.hypotheses))
         self._known = {self._root: Known(0, ceiling, not ceiling)}
 
@@ -75,15 +74,14 @@ class GameSearch(ABC):
         self._budget = budget
         if not self._has_line:
             self._find_twins()
-            with budget.share(_DIRECT_SECONDS / 4):
+            with budget.share(_HEAD_START_SECONDS):
                 self._prepare()
             self._drive(self._root, GREEDILY)
             self._has_line = True
         if not self.finished:
             self._prepare()
-        if not self._tried_directly:
-            self._tried_directly = True
-            with budget.share(_DIRECT_SECONDS):
+            # Going straight for the value is quickest if it succeeds, and what it settles on the way is kept.
+            with budget.share(budget.remaining / 2):
                 self._drive(self._root, EXACTLY)
         while not self.finished:
             lower, upper, _ = self._known[self._root]

@@ -19,7 +19,7 @@ from boundcalc.games.distances import Distances
 from boundcalc.games.enclosures import DEFAULT_BITS, ZERO, Interval, log2, power
 from boundcalc.games.packings import narrow_packing
 
-_FIRST_SECONDS = 0.05
+_FIRST_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -96,6 +96,9 @@ class ScaleSearch:
         self._seconds[scale] = 4 * seconds if budget.remaining > seconds else seconds
         with budget.share(seconds):
             (narrow_packing if self._packing else narrow_cover)(balls, count, budget)
+        if not self._packing and count.lower == count.upper:
+            # A least cover is one at every smaller scale that it still covers, which saves probing those.
+            self._counts[self.distances.radius(count.witness)] = replace(count)
 
     def _tasks(self) -> list[tuple[float, int, Count]]:
         """Scales worth probing, each with the doubt that it might remove in a second and with what is known of it."""

@@ -10,7 +10,6 @@ from boundcalc.errors import InputError
 from boundcalc.games.budget import Budget, memory_entries
 from boundcalc.games.classes import Column, FiniteClass
 from boundcalc.games.enclosures import Interval
-from boundcalc.games.losses import over_one_denominator
 
 MAX_LEVELS = 64
 
@@ -21,9 +20,8 @@ class ShatteringSearch:
     def __init__(self, hypotheses: FiniteClass, margins: Iterable[Fraction]) -> None:
         hypotheses.require_numbers("the fat-shattering dimension")
         self.hypotheses = hypotheses
-        points, self._denominator = over_one_denominator(hypotheses.labels)
-        position = dict(zip(hypotheses.labels, points, strict=True))
-        self._points = [[position[label] for label in column.labels] for column in hypotheses.columns]
+        points, self._denominator = hypotheses.on_a_line
+        self._points = hypotheses.by_column(points)
         self._margins = sorted(set(margins), reverse=True)
         if self._margins and self._margins[-1] <= 0:
             raise InputError("a margin must be positive.")
@@ -100,8 +98,9 @@ def ladder(levels: int) -> list[Fraction]:
 
 def smallest_gap(hypotheses: FiniteClass) -> Fraction | None:
     """The least distance between two numeric labels of one instance."""
-    pairs = {pair for column in hypotheses.columns for pair in pairwise(column.labels)}
-    return min((Fraction(high) - Fraction(low) for low, high in pairs), default=None)
+    points, denominator = hypotheses.on_a_line
+    gap = min((high - low for column in hypotheses.by_column(points) for low, high in pairwise(column)), default=0)
+    return Fraction(gap, denominator) if gap else None
 
 
 def levels_for_all_gaps(hypotheses: FiniteClass) -> int:

@@ -15,7 +15,7 @@ _MISSES = 1000
 class Twins:
     def __init__(self, columns: list[Column], rows: int, budget: Budget) -> None:
         shapes: dict[object, int] = {}
-        kinds = {column: shapes.setdefault(column.labels, len(shapes)) for column in columns}
+        kinds = {column: shapes.setdefault(column.ranks, len(shapes)) for column in columns}
         self._columns = columns
         self._kinds = kinds
         self._present = {(kinds[column], column.masks) for column in columns}

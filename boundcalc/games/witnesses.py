@@ -45,19 +45,20 @@ def branches(tree: Tree) -> Iterator[tuple[list[tuple[Node, int]], Leaf]]:
 
 def tree_value(hypotheses: FiniteClass, loss: Loss, tree: Tree, bits: int = DEFAULT_BITS) -> Interval:
     """The least sum of gaps along a branch. Raises WitnessError unless each leaf realizes its whole branch."""
-    gaps: dict[int, Interval] = {}
-    sums = []
     for path, leaf in branches(tree):
-        total = ZERO
         for node, edge in path:
-            if hypotheses.rows[leaf.row][node.instance] != node.labels[edge]:
+            label = hypotheses.rows[leaf.row][node.instance]
+            if label is not node.labels[edge] and label != node.labels[edge]:
                 name, instance = hypotheses.hypotheses[leaf.row], hypotheses.instances[node.instance]
                 raise WitnessError(f"the tree is not realizable: {name} has not the label of its branch at {instance}.")
-            if id(node) not in gaps:
-                gaps[id(node)] = loss(*node.labels, bits)
-            total += gaps[id(node)]
-        sums.append(total)
-    return Interval(min(total.lower for total in sums), min(total.upper for total in sums))
+
+    def cheapest(top: Tree) -> Interval:
+        if isinstance(top, Leaf):
+            return ZERO
+        left, right = map(cheapest, top.children)
+        return loss(*top.labels, bits) + Interval(min(left.lower, right.lower), min(left.upper, right.upper))
+
+    return cheapest(tree)
 
 
 def is_within(hypotheses: FiniteClass, loss: Loss, first: int, second: int, separation: Fraction) -> bool:

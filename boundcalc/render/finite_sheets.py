@@ -231,10 +231,10 @@ def report_html(report: Report) -> str:
     return f"<p>{top}</p>\n{''.join(tables)}<pre>{tree}</pre>\n"
 
 
-def report_latex(report: Report, made_by: str, *, standalone: bool) -> str:
+def report_latex(report: Report, made_by: str, *, standalone: bool, full: bool) -> str:
     body = [f"\\noindent {latex_text(line)}\\par\n" for line in (*heading(report), *_notes(report))]
     width = 0
-    for sheet in sheets(report, False):
+    for sheet in sheets(report, full):
         body += (piece for piece in latex.latex_lines(sheet) if not piece.startswith("%"))
         width = max(width, *(len(as_text(tuple(row))) for row in sheet.rows()))
     if "dimension" not in report.found.skipped:

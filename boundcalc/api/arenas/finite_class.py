@@ -11,6 +11,7 @@ from boundcalc.errors import InputError
 from boundcalc.games import players
 from boundcalc.games.classes import as_label
 from boundcalc.games.enclosures import Interval
+from boundcalc.games.losses import PowerLoss
 from boundcalc.simulation.protocols import Adversary, Floats, Learner, Progress
 from boundcalc.simulation.referee.ruling import Ruling
 from boundcalc.simulation.transcript import Transcript
@@ -46,7 +47,10 @@ class FiniteArena(Arena):
         self.diameter = diameter = self.game.diameter
         if diameter.upper > _LARGEST_LOSS or 0 < diameter.upper * _LARGEST_LOSS < 1:
             raise InputError("a game's losses are added in floating point, so keep them between 1e-150 and 1e150.")
-        self.noise *= float(diameter)
+        if isinstance(problem.loss, PowerLoss) and problem.loss.q > 1:
+            # A high power makes the value tiny beside the diameter, so the allowance is on errors, not on losses.
+            self.exponent = float(problem.loss.q)
+        self.noise *= float(diameter) ** (1 / (self.exponent or 1))
 
     def new_learner(self, name: str, rng: np.random.Generator) -> Learner:
         return players.OptimalLearner(self.game) if name == "optimal" else players.HalvingLearner(self.game.hypotheses)

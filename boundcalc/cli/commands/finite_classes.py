@@ -73,8 +73,10 @@ def run(arguments: argparse.Namespace) -> int:
         )
     if format == "text":
         emit(answer.to_text(full=arguments.full), arguments.output)
-    elif format in ("latex", "tikz"):
-        emit(getattr(answer, f"to_{format}")(standalone=arguments.standalone), arguments.output)
+    elif format == "latex":
+        emit(answer.to_latex(standalone=arguments.standalone, full=arguments.full), arguments.output)
+    elif format == "tikz":
+        emit(answer.to_tikz(standalone=arguments.standalone), arguments.output)
     else:
         show(answer, format, arguments.output)
     if format != "text" or arguments.output:
