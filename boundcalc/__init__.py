@@ -14,6 +14,11 @@ if TYPE_CHECKING:
     from boundcalc.api.bounds import bound
     from boundcalc.api.evaluations import evaluate
     from boundcalc.api.explanations import catalog, explain
+    from boundcalc.api.finite_classes import finite
+    from boundcalc.api.plots import plot
+    from boundcalc.api.replaying import replay
+    from boundcalc.api.simulating import simulate
+    from boundcalc.api.solutions import solve
     from boundcalc.api.tables import table
     from boundcalc.arithmetic.number import Number
 
@@ -29,6 +34,11 @@ __all__ = [
     "catalog",
     "evaluate",
     "explain",
+    "finite",
+    "plot",
+    "replay",
+    "simulate",
+    "solve",
     "table",
 ]
 
@@ -38,6 +48,11 @@ _HOMES = {
     "catalog": "api.explanations",
     "evaluate": "api.evaluations",
     "explain": "api.explanations",
+    "plot": "api.plots",
+    "solve": "api.solutions",
+    "finite": "api.finite_classes",
+    "simulate": "api.simulating",
+    "replay": "api.replaying",
     "table": "api.tables",
 }
 

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
 from flint import fmpq
@@ -62,6 +62,14 @@ class Backend(ABC):
     @abstractmethod
     def between(self, low: Value, high: Value) -> Value:
         """A number of which only this much is known: it lies between the two."""
+
+    def rough_sum(self, first: Value, length: Value, term: Callable[[Value], Value]) -> Value:
+        """An enclosure of a sum that does not visit its terms, or None to have them added one by one."""
+        return None
+
+    def monotone(self, function: Callable[..., Value], arguments: Sequence[Value], directions: Sequence[int]) -> Value:
+        """`function(backend, *arguments)`, where it is known to rise (1) or fall (-1) with each argument."""
+        return function(self, *arguments)
 
     def negate(self, value: Value) -> Value:
         return self.multiply(_MINUS_ONE, value)

@@ -68,8 +68,7 @@ def compiled(formula: Basic, backend: Backend) -> Program:
 
     parts = [compiled(argument, backend) for argument in formula.args]
     if isinstance(formula, NamedFunction):
-        compute = formula.compute
-        return _remembered(formula, lambda scope: compute(scope, *(part(scope) for part in parts)))
+        return _remembered(formula, _named(formula, parts, backend))
     if isinstance(formula, sympy.And | sympy.Or):
         combine = all if isinstance(formula, sympy.And) else any
         return lambda scope: combine(part(scope) for part in parts)
@@ -124,6 +123,15 @@ def _operation(formula: Basic, backend: Backend) -> Callable[..., Value]:
     return lambda *arguments: backend.special(name, *arguments)
 
 
+def _named(call: NamedFunction, parts: list[Program], backend: Backend) -> Program:
+    def compute(using: Backend, *arguments: Value) -> Value:
+        return call.compute(Scope(using, {}), *arguments)
+
+    if call.directions:
+        return lambda scope: backend.monotone(compute, [part(scope) for part in parts], call.directions)
+    return lambda scope: compute(backend, *(part(scope) for part in parts))
+
+
 def _remembered(formula: Basic, program: Program) -> Program:
     def run(scope: Scope) -> Value:
         if formula not in scope.memory:
@@ -141,9 +149,15 @@ def _sum(formula: sympy.Sum, backend: Backend) -> Program:
         position, total = first(scope), ZERO
         length = backend.add(backend.add(last(scope), ONE), backend.negate(position))
         values = scope.values.copy()
+
+        def term_at(place: Value) -> Value:
+            values[index.name] = place
+            return term(Scope(backend, values))
+
+        if (rough := backend.rough_sum(position, length, term_at)) is not None:
+            return rough
         for _ in range(backend.count(length, MAX_TERMS, "terms")):
-            values[index.name] = position
-            total = backend.shrink(backend.add(total, term(Scope(backend, values))))
+            total = backend.shrink(backend.add(total, term_at(position)))
             position = backend.add(position, ONE)
         return total
 

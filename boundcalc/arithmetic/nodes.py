@@ -1,5 +1,6 @@
 """The sympy nodes that boundcalc adds, and constructors that keep sympy from deciding anything by floats."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any, ClassVar, Protocol
 
@@ -121,6 +122,8 @@ class NamedFunction(Function):
 
     latex_name: ClassVar[str]
     variables: ClassVar[tuple[sympy.Symbol, ...]]
+    # If known, whether it rises (1) or falls (-1) with each variable. `solve` clears ranges by their ends then.
+    directions: ClassVar[tuple[int, ...]] = ()
     # What it is, for a reader: a formula in the variables, or else a sentence.
     definition: ClassVar[Expr | str]
 
@@ -132,7 +135,7 @@ class NamedFunction(Function):
     @classmethod
     def compute(cls, evaluator: Evaluator, *arguments: Value) -> Value:
         names = (variable.name for variable in cls.variables)
-        return evaluator.value(_closed_form(cls), **dict(zip(names, arguments, strict=True)))
+        return evaluator.value(_closed_form(cls.closed_form), **dict(zip(names, arguments, strict=True)))
 
     @classmethod
     def defined_at(cls, *arguments: Expr) -> Expr:
@@ -155,8 +158,8 @@ class NamedFunction(Function):
 
 
 @cache
-def _closed_form(function: Any) -> Expr:
-    return function.closed_form()
+def _closed_form(build: Callable[[], Expr]) -> Expr:
+    return build()
 
 
 def _certified_float(node: Expr, precision: int) -> Expr | None:

@@ -41,7 +41,7 @@ def only_root(backend: Backend, function: Callable[[Value], Value], start: Value
             margin = width * width + resolution / 4
             probe(guess - margin)
             probe(guess + margin)
-        # A middle too near the root has no provable sign; the quarter points then still have.
-        if not (probe((low + high) / 2) or probe((3 * low + high) / 4) | probe((low + 3 * high) / 4)):
+        # A middle too near the root has no provable sign; points nearer the ends may still have.
+        if not any(probe(low + width / part) | (part > 2 and probe(high - width / part)) for part in (2, 4, 32)):
             break
     return backend.between(low, high)

@@ -4,12 +4,13 @@ from sympy import Expr, Sum, log, sqrt, symbols
 
 from boundcalc.arithmetic.nodes import Evaluator, NamedFunction, cases, equal
 from boundcalc.arithmetic.roots import only_root
-from boundcalc.arithmetic.values import ZERO, Value, sign_of
+from boundcalc.arithmetic.values import ZERO, UndecidedError, Value
 from boundcalc.theory.functions import geometric_sum
 
 alpha, depth, i, k, l, u = symbols("alpha depth i k l u")  # noqa: E741
 
 _SHALLOW = 4
+_MOST_DOUBLINGS = 64
 # For k > 1 the activations' norm is Z(l) = (1 + _OFFSET) k^(l/2) - _OFFSET; for k = 1 it is l + 1.
 _OFFSET = sqrt(k) / (sqrt(k) - 1)
 
@@ -19,7 +20,7 @@ def _activation_norm(layer: Expr) -> Expr:
 
 
 class _LayerSum(NamedFunction):
-    variables = (k, depth)
+    variables, directions = (k, depth), (1, 1)
 
     @classmethod
     def written_out(cls, *arguments: Expr) -> Expr | None:
@@ -63,7 +64,7 @@ _EXCESS = log(alpha) + u / 2 - log(k * _KAPPA * _GAIN + 1)
 
 class Tstar(NamedFunction):
     latex_name = r"T^{*}"
-    variables = (alpha, k, depth)
+    variables, directions = (alpha, k, depth), (-1, 1, 1)
     definition = (
         "the root T >= 1 of alpha*sqrt(T) = k*kappa*gain(depth - 1) + 1, where gain(1) = 2, "
         "gain(l + 1) = sqrt(k)*kappa*gain(l) + 1 and kappa = 1 + 3*sqrt(3)*log2(4*T)*sqrt(ln(6*T^(3/2)))"
@@ -78,6 +79,8 @@ class Tstar(NamedFunction):
             return evaluator.value(_EXCESS, u=log_horizon, **known)
 
         start, stop = backend.inexact(ZERO), backend.point(known["depth"] * 8 - backend.log(known["alpha"]))
-        while sign_of(excess(stop)) <= 0:
-            start, stop = stop, backend.point(stop * 2)
-        return backend.exp(only_root(backend, excess, start, stop))
+        for _ in range(_MOST_DOUBLINGS):
+            if excess(stop) > 0:
+                return backend.exp(only_root(backend, excess, start, stop))
+            stop = backend.point(stop * 2)
+        raise UndecidedError("no point beyond the root of Tstar was found")

@@ -44,7 +44,7 @@ class ball_entropy(NamedFunction):
     """The integral of log2(1 + A/sqrt(eps)) over (0, 1)."""
 
     latex_name = r"\Psi"
-    variables = (A,)
+    variables, directions = (A,), (1,)
     definition = (log(1 + A) + A - A**2 * log(1 + 1 / A)) / log(2)
 
     @classmethod
@@ -77,7 +77,7 @@ def _game_values(backend: Backend, bits: int) -> list[Value]:
 
 class spike(NamedFunction):
     latex_name = r"\mathrm{spike}"
-    variables = (n,)
+    variables, directions = (n,), (1,)
     definition = (
         "g(n) for n <= 1000, where g(0) = 0 and g(n) = ((1 + g(n - 1))/2)^2; "
         "beyond that, 1 - 1/(1/(1 - g(1000)) + (n - 1000)/4), which is below g(n)"

@@ -1,0 +1,233 @@
+"""Inverse queries: the largest or smallest value of a parameter at which a bound stays within a budget."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from flint import fmpq
+from sympy import Expr, S, Symbol
+
+from boundcalc.arithmetic.compiler import free_names
+from boundcalc.arithmetic.decimals import MAX_DIGITS
+from boundcalc.arithmetic.number import Number
+from boundcalc.arithmetic.point import Point
+from boundcalc.calculator.brackets import Survey
+from boundcalc.calculator.budgets import Budgeted, Fit
+from boundcalc.calculator.outcomes import ResultQuery
+from boundcalc.calculator.routes import class_signature
+from boundcalc.calculator.search import Piece, Search, simplest_between
+from boundcalc.calculator.settings import Setting
+from boundcalc.errors import InputError, unknown
+from boundcalc.syntax.formulas import read_number
+from boundcalc.syntax.numerals import fraction_text
+from boundcalc.theory.classes import FunctionClass
+from boundcalc.theory.parameters import Parameter
+from boundcalc.theory.records import Derivation, Quantity, Record
+
+_FAR, _FURTHER = fmpq(10) ** 100, fmpq(10) ** 1000
+Status = Literal["found", "none", "all", "undecided"]
+
+
+@dataclass(frozen=True)
+class Question:
+    subject: Record | FunctionClass
+    setting: Setting
+    unknown: Parameter
+    budget: Expr
+    # Each bound that may meet the budget, with the id that it is credited to.
+    derivations: tuple[tuple[str, Derivation], ...]
+    domain: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Solution:
+    status: Status
+    goal: str
+    searched: tuple[str, str]
+    value: Number | None = None
+    # A value that was substituted back, the result that keeps it within the budget, and that result's value there.
+    safe: str | None = None
+    by: str | None = None
+    bound: Number | None = None
+    is_derived: bool = False
+    # For each result, the ends of the part of the range in which it was only sampled.
+    unproved: tuple[tuple[str, str, str], ...] = ()
+    note: str = ""
+
+    @property
+    def is_proved(self) -> bool:
+        return self.status != "undecided" and not self.unproved
+
+
+def pose(
+    subject: Record | FunctionClass, name: str, given: Mapping[str, Any], budget: Expr, paper: bool, quantity: Quantity
+) -> Question:
+    query = ResultQuery.of(subject, [*given, name]) if isinstance(subject, Record) else None
+    signature = query.signature if query else class_signature(subject)  # type: ignore[arg-type]
+    parameters = {parameter.name: parameter for parameter in signature.parameters if parameter.name != "layers"}
+    own = signature.own_name(name)
+    if own not in parameters:
+        raise unknown(
+            "parameter",
+            name,
+            parameters,
+            hint=f"{signature.owner} can be solved for {', '.join(parameters) or 'nothing'}.",
+        )
+    if own in signature.canonical(given):
+        raise InputError(f"{own} is the unknown, so it takes no value.")
+    values = {**given, own: Symbol(own)}
+    if query:
+        setting = signature.read(values)
+        derivations = [(query.record.id, query.answer(setting, 1).derivation)]
+        domain = tuple(query.domains(setting.given))
+    else:
+        survey = Survey.of(subject, values, 1)  # type: ignore[arg-type]
+        setting, domain = survey.setting, survey.domain
+        derivations = [
+            (route.record.id, outcome.derivation) for route, outcome in survey.candidates(quantity, "upper", paper)
+        ]
+    parts = (part for _, each in derivations for part in (each.formula, *each.hypotheses))
+    named = frozenset().union(*map(free_names, (*parts, *domain)))
+    missing = frozenset().union(*(free_names(setting.values.get(each, Symbol(each))) for each in named)) - {own}
+    if missing:
+        raise InputError(f"to solve for {own}, give a value for {' and '.join(sorted(missing))} too.")
+    return Question(subject, setting, parameters[own], budget, tuple(derivations), domain)
+
+
+def _limits(question: Question, within: tuple[Expr, Expr] | None) -> Piece:
+    parameter = question.unknown
+    low = -_FAR if parameter.at_least is None else fmpq(parameter.at_least)
+    if parameter.above is not None:
+        # Below its enlargement a class has the bounds that it has there, so they need no search.
+        larger = getattr(question.subject, "enlargement", None)
+        is_enlarged = larger is not None and parameter.name in larger.values
+        low = Point().exact(larger.values[parameter.name]) if larger and is_enlarged else parameter.above + 1 / _FAR
+    high = _FURTHER if parameter.at_most is None else fmpq(parameter.at_most)
+    if within is not None:
+        start, stop = (high if end is S.Infinity else Point().exact(end) for end in within)
+        if start is None or stop is None:
+            raise InputError("the ends of the range must be fractions or decimals.")
+        low, high = max(low, start), min(high, stop)
+    if parameter.integer:
+        low, high = fmpq(low.ceil()), fmpq(high.floor())
+    if low > high:
+        raise InputError(f"the range holds no value that {parameter.name} can take.")
+    return low, high
+
+
+def solved(question: Question, goal: str | None, within: tuple[Expr, Expr] | None, digits: int) -> Solution:
+    """Without a goal it is the largest value, or the smallest if the budget holds at the top of the range."""
+    values, parameter = question.setting.values, question.unknown
+    bounds = [
+        Budgeted(id, each.formula, (*question.domain, *each.hypotheses), values, parameter, question.budget)
+        for id, each in question.derivations
+    ]
+    landmarks = [exact for value in values.values() if (exact := Point().exact(value)) is not None]
+    search = Search(bounds, *_limits(question, within), parameter.integer, digits, [fmpq(1), *landmarks])
+    if within is None and search.high == _FURTHER and not _is_worth_going_further(search):
+        search.high = _FAR
+    result = Solution("undecided", goal or "largest", (fraction_text(search.low), fraction_text(search.high)))
+
+    def is_allowed(value: fmpq) -> bool:
+        return search.fits(value) is not None or _is_outside_result(question, [each.at(value) for each in bounds])
+
+    holds_at_top = search.fits(search.high) is not None
+    if holds_at_top and all(map(is_allowed, search.samples())):
+        left = _uncovered(question, search)
+        if not left:
+            return replace(result, status="all", is_derived=_rests_on_derived(question, search.fits(search.high)))
+        if all(is_allowed(end) for piece in left[:100] for end in piece):
+            return replace(result, note="Every value tried is within the budget, but that could not be proved of all.")
+    if goal is None and holds_at_top:
+        result = replace(
+            result, goal="smallest", note="The budget holds at the top of the range, so this is the smallest value."
+        )
+    search.run(1 if result.goal == "largest" else -1)
+    result = replace(result, unproved=_unproved(search, digits))
+    if search.inside is None:
+        is_blind = any(
+            bound.at(value) is Fit.UNKNOWN for bound in bounds[: len(bounds) == 1] for value in search.samples()
+        )
+        return replace(result, status="undecided" if is_blind and search.unproved else "none")
+    return _found(question, search, result, digits)
+
+
+def _is_worth_going_further(search: Search) -> bool:
+    """Only if the budget still holds far out and then stops holding, as it may for a bound that grows like log d."""
+    bound = search.fits(_FAR) if search.low < _FAR else None
+    return bound is not None and bound.at(_FURTHER) is Fit.OVER
+
+
+def _is_outside_result(question: Question, fits: list[Fit]) -> bool:
+    """For a single result, `every value` means every value that its hypotheses allow."""
+    return isinstance(question.subject, Record) and fits == [Fit.OUTSIDE]
+
+
+def _uncovered(question: Question, search: Search) -> list[Piece]:
+    def is_settled(piece: Piece) -> bool:
+        if any(bound.over(*piece) is Fit.WITHIN for bound in search.bounds):
+            return True
+        if piece[1] - piece[0] <= search.is_integer:
+            return all(search.fits(end) or _is_outside_result(question, [search.bounds[0].at(end)]) for end in piece)
+        return _is_outside_result(question, [search.bounds[0].over(*piece)])
+
+    return search.pieces_left((search.low, search.high), is_settled, lambda: False)
+
+
+def _rests_on_derived(question: Question, bound: Budgeted | None) -> bool:
+    return any(each.origin == "derived" for id, each in question.derivations if bound and id == bound.id)
+
+
+def _unproved(search: Search, digits: int) -> tuple[tuple[str, str, str], ...]:
+    """Without the slivers at the answer itself, which its enclosure covers."""
+
+    def is_at_answer(piece: Piece) -> bool:
+        inside = search.inside
+        return inside is not None and all(abs(end - inside) * 10 ** (digits + 3) <= abs(inside) for end in piece)
+
+    return tuple(
+        (id, Number.of(piece[0], digits).lower, Number.of(piece[1], digits).upper)
+        for id, piece in search.unproved.items()
+        if not is_at_answer(piece)
+    )
+
+
+def _found(question: Question, search: Search, result: Solution, digits: int) -> Solution:
+    inside, beyond, bound = search.inside, search.beyond, search.winner
+    assert inside is not None and bound is not None
+    if beyond is None:
+        edge = "" if inside != search.high and inside != 1 / _FAR else "It is the end of the range searched."
+        result, beyond = replace(result, note=result.note or edge), inside
+    elif search.is_integer and abs(beyond - inside) == 1:
+        if bound.at(beyond) is Fit.UNKNOWN:
+            result = replace(result, note=f"{bound.id} could not be evaluated at the next value.")
+        beyond = inside
+    else:
+        simplest = simplest_between(min(inside, beyond), max(inside, beyond))
+        if bound.at(simplest) is not Fit.WITHIN:
+            beyond = simplest
+        else:
+            inside, beyond = simplest, simplest if bound.is_edge(simplest) else beyond
+    value = Number.between(Number.of(min(inside, beyond), digits), Number.of(max(inside, beyond), digits))
+    safe = _safe_value(bound, inside, "lower" if result.goal == "largest" else "upper", digits, search.is_integer)
+    return replace(
+        result,
+        status="found",
+        value=value,
+        safe=safe,
+        by=bound.id,
+        bound=bound.bound_at(Point().exact(read_number(safe)), digits),
+        is_derived=_rests_on_derived(question, bound),
+    )
+
+
+def _safe_value(bound: Budgeted, inside: fmpq, side: str, digits: int, is_integer: bool) -> str:
+    """The digits that a user will copy are themselves substituted back. If they fail, more are given."""
+    if is_integer and Number.of(inside).exact is not None:
+        return str(inside)
+    while digits <= MAX_DIGITS:
+        text: str = getattr(Number.of(inside, digits), side)
+        if bound.at(Point().exact(read_number(text))) is Fit.WITHIN:
+            return text
+        digits *= 2
+    return str(inside)
