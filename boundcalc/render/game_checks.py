@@ -24,12 +24,18 @@ class Check:
     origin: str
     eps: Fraction | None = None
     in_expectation: bool = False
+    in_the_limit: bool = False  # the bound is for unlimited rounds, not for those of this game
     note: str = ""
 
     @property
+    def proviso(self) -> str:
+        """Words that must follow the bound wherever it is shown."""
+        return " in expectation" * self.in_expectation + " in the limit" * self.in_the_limit
+
+    @property
     def claim(self) -> str:
-        quantity = "expected loss" if self.in_expectation else "loss" if self.eps is None else mistakes_name(self.eps)
-        return f"{quantity} {RELATIONS[self.side].text} {self.bound.safe(self.side)}"
+        quantity = "loss" if self.eps is None else mistakes_name(self.eps)
+        return f"{quantity} {RELATIONS[self.side].text} {self.bound.safe(self.side)}{self.proviso}"
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -41,6 +47,7 @@ class Check:
             "quantity": "loss" if self.eps is None else "mistakes",
             "eps": None if self.eps is None else float(self.eps),
             "in_expectation": self.in_expectation,
+            "in_the_limit": self.in_the_limit,
             "observed": self.observed,
             "note": self.note,
         }

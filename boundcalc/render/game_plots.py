@@ -44,7 +44,7 @@ def loss_figure(title: str, drawing: Drawing, path: PathLike | None) -> "Figure"
 
 def _named(checks: Sequence[Check]) -> str:
     names = dict.fromkeys(check.id + " (derived)" * (check.origin == "derived") for check in checks)
-    return f"{checks[0].side} bound{' in expectation' * checks[0].in_expectation}: {', '.join(names)}"
+    return f"{checks[0].side} bound{checks[0].proviso}: {', '.join(names)}"
 
 
 def _height(check: Check) -> float:
@@ -76,7 +76,7 @@ def draw_game(
         axes.set_xscale("log")
     if floor:
         levels.append(_height(floor))
-        axes.axhline(levels[-1], color=GREEN, linestyle="--", label=f"{_named([floor])}, on the whole game")
+        axes.axhline(levels[-1], color=GREEN, linestyle="--", label=f"{_named([floor])}, on the total")
     axes.set(xlabel="round", ylabel="cumulative loss")
     return levels
 

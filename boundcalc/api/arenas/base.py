@@ -42,6 +42,7 @@ class Guarantee:
     origin: str = "derived"  # or "paper"
     eps: Fraction | None = None
     in_expectation: bool = False
+    in_the_limit: bool = False  # a lower bound that may take unlimited rounds to reach
 
 
 class Arena(ABC):

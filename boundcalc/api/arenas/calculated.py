@@ -1,7 +1,7 @@
 """What the arenas of the calculator's classes share: reading their parameters, and the records that cover a game."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, ClassVar
 
@@ -32,6 +32,7 @@ class Player:
     needs: tuple[str, Callable[[Any], bool]] = ("", lambda arena: True)
     rounds: int | None = None  # the default horizon of an adversary that has no end of its own
     in_expectation: bool = False
+    in_the_limit: bool = False  # it never finishes, and accounts for what it has yet to force
 
 
 def endless(make: Callable[..., Any], *results: str, **details: Any) -> Player:
@@ -141,15 +142,18 @@ class CalculatedArena(Arena):
 
     def _forced(self, adversary: str, horizon: int | None) -> Iterator[Guarantee]:
         player = self._player(self.ADVERSARIES, "adversary", adversary)
-        horizons = [horizon] * (horizon is not None) + [None] * self.plays_whole(adversary, horizon)
+        horizons = [horizon] * (horizon is not None) + [None] * (
+            player.in_the_limit or self.plays_whole(adversary, horizon)
+        )
         found: dict[str, Guarantee] = {}
         for survey in map(self._survey, horizons if player.results else ()):
             for route in survey.routes:
                 # Without a horizon, a bound that grows with T is infinite: no one game forces that.
                 if route.record.id in player.results and (survey.has_horizon or not route.record.unbounded_in_horizon):
-                    for guarantee in _claimed(survey, route, "lower", player.in_expectation):
+                    for guarantee in _claimed(survey, route, "lower"):
                         found.setdefault(guarantee.id, guarantee)
-        yield from found.values()
+        for guarantee in found.values():
+            yield replace(guarantee, in_expectation=player.in_expectation, in_the_limit=player.in_the_limit)
 
     def plays_whole(self, adversary: str, horizon: int | None) -> bool:
         """Whether the adversary answers for its horizon-free bounds as they stand."""
@@ -159,9 +163,9 @@ class CalculatedArena(Arena):
         return Survey.of(find_class(self.name), {**self.parameters, "T": T}, self.digits)
 
 
-def _claimed(survey: Survey, route: Route, side: Any, in_expectation: bool = False) -> Iterator[Guarantee]:
+def _claimed(survey: Survey, route: Route, side: Any) -> Iterator[Guarantee]:
     """The route's bound on the loss, if it gives one here."""
     claim = None if survey.objection(route) else route.claim("minimax_loss", side, survey.has_horizon)
     outcome = survey.outcome(claim) if claim else None
     if isinstance(outcome, Outcome) and outcome.value is not None and not outcome.conditions:
-        yield Guarantee(route.record.id, side, outcome.value, outcome.derivation.origin, None, in_expectation)
+        yield Guarantee(route.record.id, side, outcome.value, outcome.derivation.origin)

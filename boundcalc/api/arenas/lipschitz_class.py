@@ -42,11 +42,13 @@ _ADVERSARIES = {
         lambda a, T, rng: Sweep(a.L, a.q),
         "lipschitz.sweep",
         needs=("d=1 and q > 1", lambda a: a.d == 1 and a.q > 1),
+        in_the_limit=True,
     ),
     "three-point": endless(
         lambda a, T, rng: ThreePoint(),
         "lipschitz.three-point",
         needs=("d=1 and L >= 1", lambda a: a.d == 1 and a.L >= 1),
+        in_the_limit=True,
     ),
     "walk": endless(
         lambda a, T, rng: Walk(a.L, T, rng),
@@ -78,10 +80,7 @@ class LipschitzArena(CalculatedArena):
         return LipschitzNet(self.d, self.L, float(self.radius))
 
     def plays_whole(self, adversary: str, horizon: int | None) -> bool:
-        if adversary == "grid" and horizon is not None:
-            return horizon >= Grid(self.d, self.L, self.q).rounds
-        # These two never finish, and account for what they have yet to force.
-        return horizon is None or adversary in ("sweep", "three-point")
+        return horizon is None or (adversary == "grid" and horizon >= Grid(self.d, self.L, self.q).rounds)
 
     def judge(self, transcript: Transcript, adversary: Adversary, progress: Progress | None = None) -> Ruling:
         return judge_lipschitz(

@@ -63,7 +63,7 @@ class Replay(Report):
             tolerance=fit.tolerance,
             finding=played.ruling.describe(table.line_word, lambda number: table.lines[number - 1]),
             clash_rows=tuple(table.lines[np.array(self.clash, dtype=int) - 1].tolist()),
-            notes=tuple(note for note in (*read, rows.rescaling, gentle, hint) if note),
+            notes=tuple(note for note in (*read, rows.doubt, rows.rescaling, gentle, hint) if note),
             _title=f"{setting_text(arena.name, fit.parameters)}: {run}",
             _lines=table.lines,
             _names=rows.names,

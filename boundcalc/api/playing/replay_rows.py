@@ -12,6 +12,7 @@ from boundcalc.simulation.referee.single_relu import fitting_norm
 from boundcalc.syntax.datafiles import DataTable, ReadOptions, read_table
 from boundcalc.syntax.ranges import is_many
 
+_LABEL_NAMES = ("y", "label", "target")
 LARGEST = 1e100  # squares and products of cells must not overflow
 
 
@@ -23,6 +24,7 @@ class Rows:
     labels: Floats
     names: tuple[str, ...]
     label_name: str
+    doubt: str  # about which column is the label
     offset: float = 0.0
     scale: float = 1.0
     rescaling: str = ""
@@ -61,16 +63,20 @@ def choose_rows(table: DataTable, label: Any, columns: Any) -> Rows:
         labels = read_table({"label": label}, ReadOptions(index=False)).floats()[:, 0]
         if len(labels) != len(table):
             raise InputError(f"there are {len(labels):,} labels for {len(table):,} rows.")
-        cells = np.column_stack([table.floats(features), labels])
-    else:
-        cells = table.floats([*features, at])
+    try:
+        cells = np.column_stack([table.floats(features), labels]) if at is None else table.floats([*features, at])
+    except InputError as error:
+        raise InputError(f"{error}{' --label and --columns leave a column out.' * (len(table.columns) > 2)}") from None
     for row in np.flatnonzero(np.maximum(cells.max(axis=1), -cells.min(axis=1)) > LARGEST)[:1]:
         raise InputError(f"{table.source}, {table.place(row)}: a value is larger than {LARGEST:g}. Change its units.")
     names = tuple(table.columns[each] if table.has_header else f"x{each + 1}" for each in features)
     label_name = (
         "the given labels" if at is None else f"'{table.columns[at]}'" if table.has_header else f"column {at + 1}"
     )
-    return Rows(np.ascontiguousarray(cells[:, :-1]), cells[:, -1].copy(), names, label_name)
+    doubt = ""
+    if label is None and (likely := [name for name in names if name.lower() in _LABEL_NAMES]):
+        doubt = f"The label is the last column, {label_name}. To predict '{likely[-1]}', give --label {likely[-1]}."
+    return Rows(np.ascontiguousarray(cells[:, :-1]), cells[:, -1].copy(), names, label_name, doubt)
 
 
 def into_cube(rows: Rows) -> Rows:
@@ -80,7 +86,7 @@ def into_cube(rows: Rows) -> Rows:
     offset, scale = float(rows.labels.min()), float(np.ptp(rows.labels)) or 1.0
     rescaling = (
         f"Each column is rescaled to [-1, 1], and the labels from [{offset:.6g}, {offset + scale:.6g}] to [0, 1]. "
-        "L, eps and the bounds are in those units."
+        "L, eps, gaps and bounds are in those units."
     )
     labels = (rows.labels - offset) / scale
     return replace(rows, instances=instances, labels=labels, offset=offset, scale=scale, rescaling=rescaling)

@@ -14,7 +14,7 @@ from boundcalc.simulation.limits import MAX_L
 from boundcalc.simulation.protocols import Progress
 from boundcalc.simulation.referee.lipschitz import Steepest, judge_lipschitz, least_lipschitz
 from boundcalc.simulation.referee.ruling import Ruling
-from boundcalc.simulation.referee.single_relu import judge_single_relu
+from boundcalc.simulation.referee.single_relu import ANY_NORM, judge_single_relu
 from boundcalc.syntax.datafiles import DataTable
 
 # The tolerance is spent on lowering L only where it lowers it by more than this factor.
@@ -54,7 +54,9 @@ class Fit:
             return judge_lipschitz(
                 self.rows.instances, self.rows.labels, self.L, tolerance=self.slack, progress=progress
             )
-        return judge_single_relu(self.rows.instances, self.rows.labels, tolerance=self.slack)
+        # After rescaling, a row that only asks for longer weights is not what the user needs to hear of.
+        longest = ANY_NORM if self.rows.rescaling else 1.0
+        return judge_single_relu(self.rows.instances, self.rows.labels, tolerance=self.slack, longest=longest)
 
 
 def steepest_pair(rows: Rows, tolerance: float, progress: Progress | None) -> Steepest:

@@ -66,7 +66,7 @@ def verdict(
     note = ""
     if guarantee.in_expectation:
         holds, note = None, f"it holds in expectation, which one game cannot test; play {ENOUGH_SEEDS} seeds or more"
-    elif not holds and outstanding and tally.meets(guarantee, outstanding * (1 + 1e-12)):
+    elif not holds and guarantee.in_the_limit and tally.meets(guarantee, outstanding * (1 + 1e-12)):
         holds, note = None, f"the bound is for unlimited rounds, and the adversary has {outstanding:.3g} left to force"
     elif not holds and lenient and lenient.meets(guarantee):
         holds, note = None, "the rows are only nearly realizable, and that may account for the excess"
@@ -80,6 +80,7 @@ def verdict(
         guarantee.origin,
         guarantee.eps,
         guarantee.in_expectation,
+        guarantee.in_the_limit,
         note,
     )
 

@@ -102,7 +102,7 @@ class Sweep(SheetAnswer):
             row += [game.seed, game.rounds, game.loss, *map(game.mistakes.get, sizes), game.realizable]
             for side in ("lower", "upper"):
                 best = tightest(game.checks, side)
-                row += [best.bound.safe(side), best.id] if best else ["", ""]
+                row += [best.bound.safe(side), best.id + best.proviso] if best else ["", ""]
             yield csv_block([[*row, game.passed]])
 
     @property
@@ -121,7 +121,7 @@ class Sweep(SheetAnswer):
         cells += [Numeral(measured(loss, self._digits)) for loss in shown]
         for side in ("lower", "upper"):
             best = tightest(setting.checks, side)
-            cells += [Numeral(best.bound.safe(side)), best.id] if best else [DASH, ""]
+            cells += [Numeral(best.bound.safe(side)), best.id + best.proviso] if best else [DASH, ""]
         return [*cells, setting.verdict]
 
     def _findings(self) -> Iterator[str]:

@@ -16,6 +16,7 @@ from boundcalc.simulation.referee.ranges import judge_ranges
 from boundcalc.simulation.referee.ruling import Ruling
 
 PASSES = 200
+ANY_NORM = 1e6
 
 
 class Fit(NamedTuple):
@@ -72,12 +73,15 @@ def fitting_norm(instances: Floats, labels: Floats, tolerance: float) -> float |
     """The norm of some short w, of any length, that comes within the tolerance of every label, if one is found."""
     w = _least_squares(instances, labels, tolerance)
     if misfit(w, instances, labels) > tolerance + NOISE:
-        w = shortest_fit(instances, labels, tolerance + NOISE / 2, longest=1e6).w
+        w = shortest_fit(instances, labels, tolerance + NOISE / 2, longest=ANY_NORM).w
     return float(np.linalg.norm(w)) if misfit(w, instances, labels) <= tolerance + NOISE else None
 
 
-def judge_single_relu(instances: Floats, labels: Floats, *, tolerance: float = 0.0) -> Ruling:
-    """Rule on whether ReLU(w.x), for some |w| <= 1, comes within `tolerance`, and rounding, of every label."""
+def judge_single_relu(instances: Floats, labels: Floats, *, tolerance: float = 0.0, longest: float = 1.0) -> Ruling:
+    """Rule on whether ReLU(w.x), for some |w| <= 1, comes within `tolerance`, and rounding, of every label.
+
+    A rejection names rows that rule out every norm up to `longest`, or failing that up to 1.
+    """
     ranges = judge_ranges(instances, labels, cube=False, label_range=(0, 1), tolerance=tolerance + NOISE)
     if not ranges.realizable:
         return ranges
@@ -90,10 +94,15 @@ def judge_single_relu(instances: Floats, labels: Floats, *, tolerance: float = 0
 
     if ruling := accepted(_least_squares(instances, labels, tolerance)):
         return ruling
-    fit = shortest_fit(instances, labels, tolerance + NOISE / 2)
+    fit = shortest_fit(instances, labels, tolerance + NOISE / 2, longest=longest)
     if ruling := accepted(fit.w):
         return ruling
     if fit.least_norm <= 1:
         return Ruling(None, "the fit of one ReLU is too close to call; try a larger tolerance", misfit=None)
     rounds = tuple((np.unique(fit.rows) + 1).tolist())
-    return Ruling(False, "no weights of norm at most 1 give these labels together", rounds, None)
+    return Ruling(
+        False,
+        f"no weights of norm at most 1 give {'these labels together' if rounds[1:] else 'this label'}",
+        rounds,
+        None,
+    )

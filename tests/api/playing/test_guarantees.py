@@ -156,6 +156,8 @@ def test_a_doubled_lower_bound_is_caught(text, result, monkeypatch):
 def test_an_endless_construction_that_is_cut_short_is_undecided():
     result = game("lipschitz envelope sweep d=1 q=2 L=4 T=2")
     assert verdicts(result)["lipschitz.sweep"] is None and result.passed
+    sweep = game("lipschitz envelope sweep d=1 q=2 L=4 T=2", seeds=1)
+    assert all("in the limit" in text for text in (str(result), str(sweep), sweep.to_csv()))
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,7 @@ def test_columns_are_chosen_by_name_position_or_span():
         assert replay("lipschitz", frame, label=label, columns=columns).loss == pytest.approx(LOSS)
     with pytest.raises(InputError, match="row 1, column 'site'"):
         replay("lipschitz", frame, label="y")
+    assert "give --label y" in str(replay("lipschitz", frame.drop(columns="site")))
 
 
 def test_rows_that_clash_are_named_by_their_lines_and_get_no_guarantee(tmp_path):
@@ -121,7 +122,8 @@ def test_one_relu_keeps_to_B1_and_stays_one_when_rescaled():
     scaled = replay("single-relu", NEURON * [30, 30, 500], rescale=True)
     assert scaled.realizable and scaled.loss <= 1
     assert scaled.original_loss == pytest.approx(np.sum((scaled.predictions - 500 * NEURON[:, 2]) ** 2))
-    assert replay("single-relu", ROWS, rescale=True).realizable is False
+    bent = replay("single-relu", [[1, 0, 5], [0, 9, 1], [2, 0, 7]], rescale=True)
+    assert (bent.realizable, bent.clash_rows) == (False, (1, 3))
 
 
 def test_a_run_that_overflows_outside_the_ball_says_so():

@@ -69,7 +69,8 @@ def test_a_learner_changes_from_scan_to_tree_in_mid_game(monkeypatch):
 
 @pytest.mark.parametrize("order", ["sorted", "shuffled"])
 def test_the_tree_stays_shallow_and_linear_in_size(order):
-    from boundcalc.simulation.fast.tree import CHILD, ConeTree
+    from boundcalc.simulation.fast.tree import ConeTree
+    from boundcalc.simulation.fast.tree_kernels import CHILD
 
     instances = np.linspace(-1, 1, 60_000)[:, None]
     if order == "shuffled":

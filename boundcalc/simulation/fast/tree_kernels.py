@@ -1,0 +1,239 @@
+"""The compiled half of `tree`. The kernels share one file because numba's cache does not notice a change in another."""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba import float64
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from boundcalc.simulation.fast import kernel
+from boundcalc.simulation.protocols import Floats
+
+Integers = NDArray[np.int32]
+
+# Columns of `links`. Children are neighbours, so one index finds both; a leaf has none, and a slot in `leaves` instead.
+CHILD, AXIS, COUNT, SLOT = range(4)
+# Rows of `spare`: stacks of unused pairs of nodes and of unused slots. Entry 0 is the height, entry 1 the next new one.
+PAIRS, SLOTS = range(2)
+HEAVY = 0.7  # the largest share of a node's points that one child may hold
+DEPTH = 128  # no path is longer: 0.7^128 is below 1e-19
+LANES = 16  # points that one pass of a vectorised loop handles
+
+
+def _minnum(typing_context: Any, a: Any, b: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        double = arguments[0].type
+        function = builder.module.declare_intrinsic("llvm.minnum", [double], ir.FunctionType(double, [double, double]))
+        return builder.call(function, arguments, fastmath=("nnan", "nsz"))
+
+    return float64(float64, float64), generate
+
+
+# `min` as LLVM's own instruction. A running minimum is vectorised in this form, and not in numba's.
+_least = intrinsic(_minnum)
+
+
+@kernel("nnan", "nsz")
+def process_rows(
+    links: Integers, cuts: Floats, cones: Floats, leaves: Floats, spare: Integers, L: float, slack: float, first: int,
+    points: Floats, labels: Floats, limits: Floats, rounds: NDArray[np.int64], search: bool, insert: bool,
+) -> None:  # fmt: skip
+    """One loop for search and insertion: a call between kernels counts references to every array, which doubles d=1."""
+    d, bucket = points.shape[1], leaves.shape[2]
+    path, stack, reach = np.empty(DEPTH, np.int32), np.empty(DEPTH + 1, np.int32), np.empty(bucket)
+    for t in range(len(points)):
+        home = depth = 0
+        while links[home, CHILD] >= 0:
+            right = points[t, links[home, AXIS]] > cuts[home]
+            path[depth], stack[depth] = home, links[home, CHILD] + 1 - right
+            home = links[home, CHILD] + right
+            depth += 1
+        path[depth] = stack[depth] = home
+
+        # Both searches minimise: `upper` is the upper envelope, and `under` is minus the lower one.
+        under, upper = -limits[t, 0], limits[t, 1]
+        height = depth + 1 if search else 0
+        while height:
+            height -= 1
+            node = stack[height]
+            under_bound = upper_bound = -np.inf
+            for j in range(d):
+                shift = L * points[t, j]
+                upper_bound = max(upper_bound, max(cones[node, j, 0] + shift, cones[node, j, 1] - shift))
+                under_bound = max(under_bound, max(cones[node, j, 2] + shift, cones[node, j, 3] - shift))
+            if (upper_bound >= upper - slack) & (under_bound >= under - slack):
+                continue
+            if links[node, CHILD] >= 0:
+                right = points[t, links[node, AXIS]] > cuts[node]
+                stack[height], stack[height + 1] = links[node, CHILD] + 1 - right, links[node, CHILD] + right
+                height += 2
+                continue
+            slot, count = links[node, SLOT], (links[node, COUNT] + LANES - 1) & -LANES
+            # Several axes a pass, as these loops are short. Past the last axis, it is taken again.
+            k = min(1, d - 1)
+            u, v = points[t, 0], points[t, k]
+            for i in range(count):
+                reach[i] = max(abs(leaves[slot, 0, i] - u), abs(leaves[slot, k, i] - v))
+            for j in range(2, d, 3):
+                k, m = min(j + 1, d - 1), min(j + 2, d - 1)
+                u, v, w = points[t, j], points[t, k], points[t, m]
+                for i in range(count):
+                    farthest = max(abs(leaves[slot, j, i] - u), abs(leaves[slot, k, i] - v))
+                    reach[i] = max(max(reach[i], abs(leaves[slot, m, i] - w)), farthest)
+            before = under, upper
+            for i in range(count):
+                upper = _least(upper, L * reach[i] + leaves[slot, d, i])
+                under = _least(under, L * reach[i] - leaves[slot, d, i])
+            for i in range(count if len(rounds) and (under < before[0] or upper < before[1]) else 0):
+                if L * reach[i] - leaves[slot, d, i] == under:
+                    rounds[t, 0] = leaves[slot, d + 1, i]
+                if L * reach[i] + leaves[slot, d, i] == upper:
+                    rounds[t, 1] = leaves[slot, d + 1, i]
+        limits[t, 0], limits[t, 1] = -under, upper
+        if not insert:
+            continue
+
+        slot, count, y = links[home, SLOT], links[home, COUNT], labels[t]
+        repeated, alike, here = False, 0, points[t, 0]
+        for i in range((count + LANES - 1) & -LANES):
+            alike += (leaves[slot, 0, i] == here) & (leaves[slot, d, i] == y)
+        for i in range(count if alike else 0):
+            same = int(leaves[slot, d, i] == y)
+            for j in range(d):
+                same += leaves[slot, j, i] == points[t, j]
+            repeated |= same > d
+        if repeated:
+            continue
+        for j in range(d):
+            leaves[slot, j, count] = points[t, j]
+        leaves[slot, d, count], leaves[slot, d + 1, count] = y, first + t
+        stale = home if count + 1 in (1, bucket) else -1
+        lowered = True
+        for level in range(depth, -1, -1):
+            node = path[level]
+            links[node, COUNT] += 1
+            if level < depth and links[path[level + 1], COUNT] > HEAVY * links[node, COUNT] + bucket:
+                stale = node
+            if lowered:  # minima that stand in a node stand in all its ancestors
+                lowered = False
+                for j in range(d):
+                    shift = L * points[t, j]
+                    for k, value in enumerate((y - shift, y + shift, -y - shift, -y + shift)):
+                        lowered |= value < cones[node, j, k]
+                        cones[node, j, k] = min(cones[node, j, k], value)
+        if stale >= 0:
+            _build(links, cuts, cones, leaves, spare, L, stale, _dismantle(links, leaves, spare, stale))
+
+
+@kernel()
+def leaf_addresses(links: Integers, cuts: Floats, points: Floats) -> Floats:
+    """The way from the root to each point's leaf, as the binary digits of a fraction."""
+    addresses = np.zeros(len(points))
+    for t in range(len(points)):
+        node, digit = 0, 0.5
+        while links[node, CHILD] >= 0:
+            right = points[t, links[node, AXIS]] > cuts[node]
+            addresses[t] += digit * right
+            node, digit = links[node, CHILD] + right, digit / 2
+    return addresses
+
+
+@kernel()
+def _dismantle(links: Integers, leaves: Floats, spare: Integers, root: int) -> Floats:
+    """Give back the nodes and slots below `root`, and return its points, one a row."""
+    rows = np.empty((links[root, COUNT], leaves.shape[1]))
+    stack = np.empty(DEPTH, np.int32)
+    stack[0], height, filled = root, 1, 0
+    while height:
+        height -= 1
+        node = stack[height]
+        child = links[node, CHILD]
+        kind = PAIRS if child >= 0 else SLOTS
+        spare[kind, 2 + spare[kind, 0]] = child if child >= 0 else links[node, SLOT]
+        spare[kind, 0] += 1
+        if child >= 0:
+            stack[height], stack[height + 1] = child, child + 1
+            height += 2
+            continue
+        for i in range(links[node, COUNT]):
+            for j in range(rows.shape[1]):
+                rows[filled, j] = leaves[links[node, SLOT], j, i]
+            filled += 1
+    return rows
+
+
+@kernel("nnan", "nsz")
+def _build(
+    links: Integers, cuts: Floats, cones: Floats, leaves: Floats, spare: Integers, L: float, root: int, rows: Floats
+) -> None:
+    """Grow a balanced subtree at `root`, cutting the widest axis at its median until the points fit in a leaf."""
+    d, bucket = rows.shape[1] - 2, leaves.shape[2]
+    # Breadth first, so that going through it backwards meets children before their parent.
+    queue = np.empty((4 * len(rows) // bucket + 2, 2), np.int32)
+    queue[0, 0], queue[0, 1], links[root, COUNT] = root, 0, len(rows)
+    done, length = 0, 1
+    while done < length:
+        node, start = queue[done, 0], queue[done, 1]
+        count = links[node, COUNT]
+        done += 1
+        kind = SLOTS if count < bucket else PAIRS
+        if spare[kind, 0]:
+            spare[kind, 0] -= 1
+            taken = spare[kind, 2 + spare[kind, 0]]
+        else:
+            taken = spare[kind, 1]
+            spare[kind, 1] += 1 if kind == SLOTS else 2
+        if kind == SLOTS:
+            links[node, CHILD], links[node, SLOT] = -1, taken
+            for j in range(d + 2):
+                for i in range(bucket):  # filled up with a repeat, so that a search may read whole vectors
+                    leaves[taken, j, i] = rows[start + min(i, count - 1), j]
+            continue
+        axis, widest = 0, -1.0
+        for j in range(d if d > 1 else 0):
+            least = most = rows[start, j]
+            for i in range(start, start + count):
+                least, most = min(least, rows[i, j]), max(most, rows[i, j])
+            if most - least > widest:
+                axis, widest = j, most - least
+        middle = start + count // 2
+        _select(rows, axis, start, start + count - 1, middle)
+        links[node, CHILD], links[node, AXIS], cuts[node] = taken, axis, rows[middle, axis]
+        links[taken, COUNT], links[taken + 1, COUNT] = count // 2, count - count // 2
+        queue[length, 0], queue[length, 1], queue[length + 1, 0], queue[length + 1, 1] = taken, start, taken + 1, middle
+        length += 2
+    for place in range(length - 1, -1, -1):
+        node, start = queue[place, 0], queue[place, 1]
+        child = links[node, CHILD]
+        for j in range(d):
+            if child >= 0:
+                for k in range(4):
+                    cones[node, j, k] = min(cones[child, j, k], cones[child + 1, j, k])
+                continue
+            a = b = c = e = np.inf
+            for i in range(start, start + links[node, COUNT]):
+                y, shift = rows[i, d], L * rows[i, j]
+                a, b, c, e = min(a, y - shift), min(b, y + shift), min(c, -y - shift), min(e, -y + shift)
+            cones[node, j, 0], cones[node, j, 1], cones[node, j, 2], cones[node, j, 3] = a, b, c, e
+
+
+@kernel()
+def _select(rows: Floats, axis: int, low: int, high: int, middle: int) -> None:
+    """Hoare's selection, moving whole rows in place. np.argpartition takes longer to compile than a game to play."""
+    state = 1
+    while low < high:
+        state = state * 48271 % 2147483647  # scattered pivots, so that no tidy order of the points is a bad case
+        pivot = rows[low + state % (high - low + 1), axis]
+        i, k = low, high
+        while i <= k:
+            while rows[i, axis] < pivot:
+                i += 1
+            while rows[k, axis] > pivot:
+                k -= 1
+            if i <= k:
+                for j in range(rows.shape[1]):
+                    rows[i, j], rows[k, j] = rows[k, j], rows[i, j]
+                i, k = i + 1, k - 1
+        low, high = (i if k < middle else low), (k if middle < i else high)
