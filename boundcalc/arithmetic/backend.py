@@ -1,14 +1,12 @@
 """Arithmetic on values. The exact cases are settled here, once, for both Arb and mpmath."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from boundcalc.arithmetic.values import (
-    EXACT_BITS,
     INFINITY,
     LOOP_EXACT_BITS,
     ONE,
@@ -174,8 +172,8 @@ class Backend(ABC):
         if type(top) is fmpq and type(bottom) is fmpq and top.q == 1 == bottom.q and top >= 0:
             if not 0 <= bottom <= top:
                 return ZERO
-            if min(bottom, top - bottom) * top.height_bits() <= EXACT_BITS:
-                return fmpq(math.comb(int(top.p), int(bottom.p)))
+            if top <= LOOP_EXACT_BITS * 2:
+                return fmpq(fmpz.bin_uiui(int(top.p), int(bottom.p)))
         rest = self.add(top, self.negate(bottom))
         whole, left, right = (self.special("loggamma", self.add(part, ONE)) for part in (top, bottom, rest))
         return self.exp(whole - left - right)

@@ -22,6 +22,22 @@ from boundcalc.arithmetic.values import (
     Value,
 )
 
+_STEEP_TERMS = 40
+
+
+def _hurwitz_zeta(order: arb, start: arb) -> arb:
+    """Arb's own is slow for a large order, where a few terms and a bound on the tail are enough."""
+    if not (start > 0 and order > 2 and order * (1 + _STEEP_TERMS / start).log() > ctx.prec):
+        return order.zeta(start)
+    total, place = start**-order, start + 1
+    for _ in range(_STEEP_TERMS):
+        term = place**-order
+        if term * place < total / 2**ctx.prec:
+            break
+        total, place = total + term, place + 1
+    return total + (place**-order * (1 + place / (order - 1))).union(arb(0))
+
+
 _FUNCTIONS = {
     "pi": arb.pi,
     "exp": arb.exp,
@@ -29,7 +45,7 @@ _FUNCTIONS = {
     "asinh": arb.asinh,
     "loggamma": arb.lgamma,
     "digamma": arb.digamma,
-    "zeta": arb.zeta,
+    "zeta": _hurwitz_zeta,
 }
 _FLOOR_LIMIT = arb((1, EXACT_BITS))
 

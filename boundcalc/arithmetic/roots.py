@@ -41,6 +41,7 @@ def only_root(backend: Backend, function: Callable[[Value], Value], start: Value
             margin = width * width + resolution / 4
             probe(guess - margin)
             probe(guess + margin)
+            width = backend.point(high - low)
         # A middle too near the root has no provable sign; points nearer the ends may still have.
         if not any(probe(low + width / part) | (part > 2 and probe(high - width / part)) for part in (2, 4, 32)):
             break

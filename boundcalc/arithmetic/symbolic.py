@@ -20,7 +20,7 @@ from boundcalc.arithmetic.values import TooCostlyError, UndecidedError, Undefine
 # A longer number reads better as a power.
 READABLE_BITS = 100
 _SHORT_SUM = 6
-_SETTLED_BY_VALUE = (sympy.floor, sympy.ceiling, sympy.Abs, sympy.binomial, sympy.Sum, log2, NamedFunction)
+_SETTLED_BY_VALUE = (sympy.floor, sympy.ceiling, sympy.Abs, sympy.binomial, log2)
 _KEPT_AS_WRITTEN = (sympy.floor, sympy.ceiling, sympy.Abs, sympy.binomial, sympy.loggamma, sympy.zeta, sympy.asinh)
 
 
@@ -55,7 +55,12 @@ def power(base: Expr, exponent: Expr, *, eager: bool = False) -> Expr:
 
 def substitute(formula: Basic, values: Mapping[str, Basic], *, eager: bool = False) -> Basic:
     """The formula or condition with values, numbers or formulas alike, in place of the names."""
-    return _Substitution(values, eager).visit(formula)
+    return _Substitution(values, eager, writes_out=True).visit(formula)
+
+
+def compose(formula: Basic, values: Mapping[str, Basic]) -> Basic:
+    """As `substitute`, for a formula that will be evaluated: named functions keep their quick evaluators."""
+    return _Substitution(values, eager=False, writes_out=False).visit(formula)
 
 
 @lru_cache(maxsize=2**12)
@@ -79,8 +84,8 @@ def _try_value(formula: Basic) -> Value:
 
 
 class _Substitution:
-    def __init__(self, values: Mapping[str, Basic], eager: bool) -> None:
-        self.values, self.eager = values, eager
+    def __init__(self, values: Mapping[str, Basic], eager: bool, writes_out: bool) -> None:
+        self.values, self.eager, self.writes_out = values, eager, writes_out
         self.done: dict[Basic, Basic] = {}
 
     def visit(self, node: Basic) -> Basic:
@@ -119,7 +124,7 @@ class _Substitution:
         if isinstance(node, sympy.Contains):
             return _integrality(arguments[0])
         if isinstance(node, NamedFunction):
-            written = node.written_out(*arguments)
+            written = node.written_out(*arguments) if self.writes_out else None
             return node.func(*arguments) if written is None else substitute(written, {}, eager=self.eager)
         if isinstance(node, _KEPT_AS_WRITTEN) or (isinstance(node, sympy.log) and not _is_plain(arguments)):
             return node.func(*arguments, evaluate=False)
@@ -134,7 +139,7 @@ class _Substitution:
         return node.func(self._inner(node.function, index, index), (index, start, stop))
 
     def _inner(self, body: Expr, index: sympy.Symbol, position: Expr) -> Expr:
-        return substitute(body, {**self.values, index.name: position}, eager=self.eager)
+        return _Substitution({**self.values, index.name: position}, self.eager, self.writes_out).visit(body)
 
     def _branches(self, node: sympy.Piecewise) -> Expr:
         branches = []

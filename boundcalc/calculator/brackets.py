@@ -32,6 +32,8 @@ class End:
     outcome: Outcome | None = None
     # The value, unless the end holds a symbol or rests on an open condition.
     number: Number | None = None
+    # Whether a result applies on this side but could not be evaluated.
+    is_out_of_reach: bool = False
 
     def rounded(self, digits: int) -> Number | None:
         return None if self.number is None else self.number.round(digits)
@@ -61,6 +63,7 @@ class Survey:
         larger = family.enlargement
         self.is_enlarged = larger is not None and self.point.decide(larger.condition) is S.true
         self._outcomes: dict[int, tuple[Derivation, Outcome | str]] = {}
+        self._unevaluated: set[int] = set()
 
     @classmethod
     def of(cls, family: FunctionClass, given: Mapping[str, Any], digits: int) -> "Survey":
@@ -111,6 +114,8 @@ class Survey:
                 found = outcome_at(derivation, self.point, self.digits + RANKING_DIGITS, self.domain)
             except (UnmetHypothesisError, NoAnswerError) as error:
                 found = str(error)
+                if isinstance(error, NoAnswerError):
+                    self._unevaluated.add(id(derivation))
             # Keeping the derivation keeps its id from being used again.
             self._outcomes[id(derivation)] = derivation, found
         return self._outcomes[id(derivation)][1]
@@ -131,7 +136,8 @@ class Survey:
     def end(self, quantity: Quantity, side: str, paper: bool = False) -> End:
         candidates = self.candidates(quantity, side, paper)
         if not candidates:
-            return End(side, number=_NO_BOUND[side])
+            claims = (route.claim(quantity, side, self.has_horizon) for route in self.routes)
+            return End(side, None, None, _NO_BOUND[side], any(id(claim) in self._unevaluated for claim in claims))
         outcomes = [outcome for _, outcome in candidates]
         numbers = [each.value for each in outcomes if each.value is not None and self.is_unconditional(each)]
         if len(numbers) == len(outcomes):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
 
-from sympy import Basic, Expr
+from sympy import Basic, Expr, Rational
 
 from boundcalc.arithmetic.compiler import free_names
 from boundcalc.arithmetic.decimals import MAX_DIGITS
@@ -15,6 +15,7 @@ from boundcalc.calculator.conditions import UnmetHypothesisError, open_condition
 from boundcalc.calculator.routes import class_inputs, class_signature, setting_inputs
 from boundcalc.calculator.settings import Setting, Signature
 from boundcalc.errors import HypothesisError, InputError, NoAnswerError
+from boundcalc.theory.functions import is_elementary
 from boundcalc.theory.records import Derivation, Record
 from boundcalc.theory.registry import CLASS_NAMES, find_class
 
@@ -35,7 +36,9 @@ class Outcome:
 
     @cached_property
     def formula(self) -> Expr:
-        return self.point.symbolic(self.derivation.formula)
+        closed = self.point.symbolic(self.derivation.formula)
+        exact = self.value.exact if self.value else None
+        return closed if exact is None or is_elementary(closed) else Rational(exact)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Unpickling would let sympy re-evaluate the closed form, so it is made again instead.

@@ -17,7 +17,7 @@ from boundcalc.errors import NoAnswerError
 from boundcalc.theory.functions import is_elementary
 
 _SAMPLES: dict[str, tuple[int | Expr, ...]] = {
-    "d": (1, 2, 3, 10, 10**4),
+    "d": (1, 2, 3, 10, 500),
     "q": (Rational(5, 2), 4, 6, Rational(25, 2), 2),
     "T": (10**3, 10**4, 10**6, 10**9, 10**12),
     "depth": (2, 3, 3, 4, 4),

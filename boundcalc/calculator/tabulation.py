@@ -10,7 +10,7 @@ from sympy import Basic, Expr
 
 from boundcalc.arithmetic.compiler import free_names
 from boundcalc.arithmetic.number import Number, unpack
-from boundcalc.arithmetic.symbolic import substitute
+from boundcalc.arithmetic.symbolic import compose
 from boundcalc.calculator.brackets import Ends, Survey
 from boundcalc.calculator.conditions import need
 from boundcalc.calculator.grids import Axis, Grid, as_formula, read_axis
@@ -143,7 +143,7 @@ class ResultTarget(Target):
         defaults = {name: value for name, value in self.signature.defaults.items() if name not in names.values()}
         parts = (derivation.formula, *self.query.domains(names.values()), *derivation.hypotheses)
         formula, *hypotheses = (
-            substitute(part, defaults) if free_names(part) & defaults.keys() else part for part in parts
+            compose(part, defaults) if free_names(part) & defaults.keys() else part for part in parts
         )
         if not free_names(formula).union(*map(free_names, hypotheses)) <= set(names.values()):
             return super().cells(grid, digits, closed_form)

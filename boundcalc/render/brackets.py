@@ -35,9 +35,8 @@ def statement(ends: Ends, quantity: Maths, digits: int) -> Maths:
         return Maths(f"{quantity.text} = inf (proved infinite)", rf"{quantity.latex} = \infty")
     if upper is None:
         known = inequality(quantity, "lower", lower or Numeral("0"))
-        return Maths(
-            f"{known.text} (no upper bound is known)", rf"{known.latex} \quad \text{{(no upper bound is known)}}"
-        )
+        why = "no upper bound could be computed" if ends.upper.is_out_of_reach else "no upper bound is known"
+        return Maths(f"{known.text} ({why})", rf"{known.latex} \quad \text{{({why})}}")
     if lower == upper:
         return inequality(quantity, "exact", upper)
     above = inequality(quantity, "upper", upper)
@@ -58,7 +57,7 @@ def _spread(ends: Ends) -> str:
 
 def _credit(end: End, is_infinite: bool) -> str:
     if end.by is None or end.outcome is None:
-        return "" if is_infinite else "none is known"
+        return "" if is_infinite else "none could be computed" if end.is_out_of_reach else "none is known"
     record = find(end.by)
     return f"{record.id} ({origin_of(record, end.outcome)}): {record.title}"
 

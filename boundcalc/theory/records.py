@@ -9,7 +9,7 @@ import sympy
 from sympy import Basic, Expr
 
 from boundcalc.arithmetic.compiler import free_names
-from boundcalc.arithmetic.symbolic import substitute
+from boundcalc.arithmetic.symbolic import compose
 from boundcalc.theory.parameters import Parameter
 
 Origin = Literal["paper", "derived"]
@@ -120,7 +120,7 @@ class Derivation:
 
     def fed(self, formula: Basic) -> Basic:
         """A formula in the record's own parameters, with the inputs put in."""
-        return substitute(formula, self._values) if free_names(formula) & self._values.keys() else formula
+        return compose(formula, self._values) if free_names(formula) & self._values.keys() else formula
 
     @cached_property
     def formula(self) -> Expr:
@@ -201,7 +201,7 @@ class Topic:
         parts = tuple((using or {}).values())
         formula = sympy.sympify(formula, strict=True)
         if using:
-            formula = substitute(formula, {name: part.formula for name, part in using.items()})
+            formula = compose(formula, {name: part.formula for name, part in using.items()})
         known = {parameter.name: parameter for parameter in (*self.class_parameters, *self.other_parameters)}
         domains = {condition for parameter in known.values() for condition in parameter.domain}
         inherited = (condition for part in parts for condition in part.hypotheses if condition not in domains)

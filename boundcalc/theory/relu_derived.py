@@ -5,7 +5,7 @@ from dataclasses import replace
 from sympy import Expr, Rational, S, Sum, asinh, log, pi, sqrt, symbols
 
 from boundcalc.arithmetic.nodes import ceiling, equal, floor, log2, maximum, minimum
-from boundcalc.arithmetic.symbolic import substitute
+from boundcalc.arithmetic.symbolic import compose
 from boundcalc.theory import relu
 from boundcalc.theory.conversions import capped_at
 from boundcalc.theory.functions import ball_entropy, spike
@@ -27,7 +27,7 @@ def merges(squared_gain: Expr) -> Expr:
 
 
 def _fewer_coordinates(most: Expr, rule: str) -> EarlyStop:
-    return EarlyStop(rule, lambda whole: substitute(whole, {"d": minimum(d, most)}))
+    return EarlyStop(rule, lambda whole: compose(whole, {"d": minimum(d, most)}))
 
 
 STOP_SIGNS = capped_at(T, "at most T")
