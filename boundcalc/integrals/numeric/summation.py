@@ -1,0 +1,77 @@
+"""Adds up the pieces and the tails, and always narrows those that are known least well."""
+
+from dataclasses import dataclass
+
+from flint import arb
+
+from boundcalc.arithmetic.values import UndecidedError
+from boundcalc.integrals.limits import Deadline, OutOfTimeError
+from boundcalc.integrals.numeric import intervals
+from boundcalc.integrals.numeric.intervals import Interval
+from boundcalc.integrals.numeric.nodes import NOUGHT, Node, extreme
+from boundcalc.integrals.numeric.pieces import Piece, Refiner
+from boundcalc.integrals.numeric.tails import Tail, first_tail, next_start
+
+_SPARE_DIGITS = 3
+# With infinitely many steps each digit costs about twice the last, so the work ends once there are enough digits.
+_ENOUGH_DIGITS, _ENOUGH_STEPS, _MOST_STEPS = 7, 1000, 20_000
+
+
+@dataclass(frozen=True)
+class Total:
+    value: Interval
+    # Why it has fewer digits than were asked for: "steps", "time" or "precision". Empty if it has them all.
+    shortfall: str = ""
+
+
+def body(tree: Node, span: Interval) -> Piece:
+    clamped = tree if tree.is_positive else extreme("max", NOUGHT, tree)
+    return Piece.of(span, clamped, clamped, {})
+
+
+def _later(tail: Tail, deadline: Deadline) -> list[Piece | Tail] | None:
+    try:
+        _, later = first_tail(tail.tree, next_start(tail.start_bits), tail.rung + 1, deadline)
+    except UndecidedError:
+        return None
+    assert isinstance(later, Tail)
+    return [body(tail.tree, Interval(tail.start, later.start)), later]
+
+
+def summed(parts: list[Piece | Tail], digits: int, deadline: Deadline) -> Total:
+    accuracy = (arb(10) ** -(digits + _SPARE_DIGITS)).lower()
+    refiner = Refiner((accuracy / 8).lower(), deadline)
+    is_endless = any(isinstance(part, Tail) and part.has_steps for part in parts)
+    # The parts that need, or allow, no more work.
+    done = Interval(arb(0), arb(0))
+    while True:
+        total = done
+        for part in parts:
+            total = intervals.add(total, part.value)
+        goal = (accuracy * total.low).lower()
+        if total.width <= goal:
+            return Total(total)
+        has_enough = total.width * 10**_ENOUGH_DIGITS < total.low
+        if is_endless and refiner.steps > (_ENOUGH_STEPS if has_enough else _MOST_STEPS):
+            return Total(total, "steps")
+        if not parts or refiner.halvings > 300 + 12 * digits or done.width * 2 > total.width * 1.9:
+            return Total(total, "precision")
+        widths = [part.value.width for part in parts]
+        worst, negligible = max(widths), (goal / 2**20).lower()
+        threshold = (worst / 16).lower() if worst.is_finite() else worst
+        kept: list[Piece | Tail] = []
+        for part, width in zip(parts, widths, strict=True):
+            try:
+                finer = None if width <= negligible else [part] if width < threshold else _finer(part, refiner, goal)
+            except OutOfTimeError:
+                return Total(total, "time")
+            if finer is None:
+                done = intervals.add(done, part.value)
+            kept += finer or []
+        parts = kept
+
+
+def _finer(part: Piece | Tail, refiner: Refiner, goal: arb) -> list[Piece | Tail] | None:
+    if isinstance(part, Tail):
+        return _later(part, refiner.deadline)
+    return [*refiner.refined(part, (goal / 64).lower())] if part.is_divisible else None

@@ -1,0 +1,100 @@
+"""The integral from some t to infinity, which is eps near 0. It is bounded or shown infinite by proof alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from flint import arb
+
+from boundcalc.arithmetic.values import ONE, UndecidedError
+from boundcalc.integrals.limits import Deadline
+from boundcalc.integrals.numeric import intervals, monomials
+from boundcalc.integrals.numeric.constants import ball
+from boundcalc.integrals.numeric.intervals import Interval, around
+from boundcalc.integrals.numeric.monomials import Monomial, is_integrable, leading, level, over, pace, times
+from boundcalc.integrals.numeric.nodes import Node
+from boundcalc.integrals.numeric.series import Expansion
+
+_ORDERS = (2, 3, 5, 8, 12, 16)
+_LAST_START_BITS = 1200
+
+
+@dataclass(frozen=True)
+class Minorant:
+    """From some t on, the integrand is at least factor * monomial, whose integral is infinite."""
+
+    factor: arb
+    monomial: Monomial
+
+
+@dataclass(frozen=True)
+class Tail:
+    tree: Node
+    # It starts at t = 2^start_bits.
+    start_bits: int
+    rung: int
+    value: Interval
+    has_steps: bool
+
+    @property
+    def start(self) -> arb:
+        return arb(2) ** self.start_bits
+
+
+def _ladder(start_bits: int, rung: int) -> Iterator[tuple[int, int]]:
+    while start_bits <= _LAST_START_BITS:
+        yield start_bits, rung
+        start_bits, rung = next_start(start_bits), rung + 1
+
+
+def next_start(start_bits: int) -> int:
+    return start_bits + max(2, start_bits // 3)
+
+
+def first_tail(tree: Node, start_bits: int, rung: int, deadline: Deadline) -> tuple[int, Tail | Minorant]:
+    """From the earliest start that settles it. Raises UndecidedError, or NotRealError if it ends up not real."""
+    trouble = UndecidedError("the range near it lies too far out")
+    for bits, step in _ladder(start_bits, rung):
+        expansion = Expansion(arb(2) ** bits, _ORDERS[min(step, len(_ORDERS) - 1)], deadline)
+        try:
+            series = expansion.of(tree)
+            if series and not is_integrable(top := leading(series)) and ball(series[top]) > 0:
+                return bits, Minorant(ball(series[top]).lower() / 2, top)
+            value = Interval(arb(0), arb(0))
+            for monomial, factor in expansion.positive_part(series).items():
+                part = intervals.multiply(around(ball(factor)), _monomial_integral(monomial, expansion))
+                value = intervals.add(value, part)
+            if value.is_bounded:
+                return bits, Tail(tree, bits, step, Interval(max(value.low, arb(0)), value.high), expansion.has_steps)
+        except UndecidedError as error:
+            trouble = error
+    raise trouble
+
+
+def _monomial_integral(monomial: Monomial, expansion: Expansion) -> Interval:
+    if not is_integrable(monomial):
+        raise UndecidedError("its leading terms cancel, or keep changing sign")
+    value = _by_gamma(monomial, expansion)
+    if value is not None and value.is_finite() and value.rel_accuracy_bits() > 20:
+        return around(value)
+    # A primitive F has -F' = (a bounded, positive factor) * monomial, so the integral is F(start) over that factor.
+    primitive = monomials.primitive(monomial)
+    slope = {times(primitive, part): -factor for part, factor in monomials.log_derivative(primitive).items()}
+    factor = expansion.range(slope, monomial) if leading(slope) == monomial else intervals.EVERYTHING
+    if factor.sign <= 0 or monomials.trend(primitive) >= 0:
+        raise UndecidedError("a term of its expansion does not yet fall")
+    return intervals.multiply(around(expansion.at_start(primitive)), intervals.power(factor, -ONE))
+
+
+def _by_gamma(monomial: Monomial, expansion: Expansion) -> arb | None:
+    """If it is e^(-rate*u) * u^power du for some level u, its integral is an incomplete gamma function."""
+    for logarithms in range(monomials.depth(monomial) + 2):
+        exponents = dict(over(monomial, pace(logarithms)))
+        falling = exponents.pop(logarithms - 1 if logarithms else level(0), None)
+        power = exponents.pop(logarithms, None)
+        if falling is not None and not exponents:
+            rate = -ball(falling)
+            if power is None:
+                return expansion.at_start(times(monomial, monomials.raised(pace(logarithms), -ONE))) / rate
+            shape = ball(power + ONE)
+            return (rate * expansion.level(logarithms)).gamma_upper(shape) / rate**shape
+    return None

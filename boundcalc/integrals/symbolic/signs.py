@@ -1,0 +1,106 @@
+"""The signs that a formula can take when its symbols are positive, and conditions that ensure one."""
+
+from functools import lru_cache, reduce
+
+import sympy
+from sympy import Basic, Expr, S
+
+from boundcalc.arithmetic.compiler import free_names
+from boundcalc.arithmetic.nodes import HeldPower, log2
+from boundcalc.arithmetic.point import Point
+from boundcalc.errors import NoAnswerError
+from boundcalc.syntax.special import factorial
+
+Signs = frozenset[int]
+POSITIVE, NEGATIVE, ZERO = frozenset([1]), frozenset([-1]), frozenset([0])
+NOT_NEGATIVE, NOT_POSITIVE, ANY = frozenset([0, 1]), frozenset([-1, 0]), frozenset([-1, 0, 1])
+
+
+@lru_cache(maxsize=2**12)
+def signs(formula: Expr) -> Signs:
+    """No sign that it can take is left out."""
+    if formula.is_Rational:
+        return frozenset([(formula.p > 0) - (formula.p < 0)])
+    if formula.is_Symbol or formula.is_NumberSymbol or isinstance(formula, sympy.exp | factorial):
+        return POSITIVE
+    found = _by_shape(formula)
+    return found if len(found) == 1 or free_names(formula) else found & _by_value(formula)
+
+
+def _by_value(number: Expr) -> Signs:
+    try:
+        value = Point().enclose(number, 1)
+    except NoAnswerError:
+        return ANY
+    low, high = (value.sort_key(side)[0] for side in ("lower", "upper"))
+    return frozenset(each for each in ANY if min(low, 1) <= each <= max(high, -1))
+
+
+def _by_shape(formula: Expr) -> Signs:
+    if isinstance(formula, sympy.log | log2) and len(formula.args) == 1:
+        return signs(formula.args[0] - 1)
+    parts = [signs(arg) for arg in formula.args]
+    if formula.is_Mul:
+        return reduce(lambda ours, theirs: frozenset(a * b for a in ours for b in theirs), parts)
+    if formula.is_Add:
+        return _of_sum(formula, parts)
+    if isinstance(formula, sympy.Pow | HeldPower):
+        exponent = formula.args[1]
+        if parts[0] == POSITIVE or (parts[0] == NOT_NEGATIVE and parts[1] == POSITIVE):
+            return parts[0]
+        if exponent.is_Integer and (exponent > 0 or 0 not in parts[0]):
+            return frozenset(each if exponent.p % 2 else abs(each) for each in parts[0])
+    if isinstance(formula, sympy.Max | sympy.Min):
+        pick = max if isinstance(formula, sympy.Max) else min
+        return reduce(lambda ours, theirs: frozenset(pick(a, b) for a in ours for b in theirs), parts)
+    if isinstance(formula, sympy.ceiling | sympy.floor) and parts[0] == POSITIVE:
+        return POSITIVE if isinstance(formula, sympy.ceiling) else NOT_NEGATIVE
+    return ANY
+
+
+def _of_sum(total: Expr, parts: list[Signs]) -> Signs:
+    for side in (POSITIVE, NEGATIVE):
+        if all(part <= side | ZERO for part in parts):
+            return side if side in parts else side | ZERO
+    constant, rest = total.as_coeff_Add()
+    if constant == -1 and isinstance(rest, sympy.exp):
+        return signs(rest.args[0])
+    if constant and isinstance(rest, sympy.Max | sympy.Min):
+        return signs(rest.func(*(arg + constant for arg in rest.args), evaluate=False))
+    return ANY
+
+
+def condition(formula: Expr, *, strict: bool) -> Basic:
+    """That the formula is positive or, unless `strict`, zero: true, false, or a relation written for a reader."""
+    wanted = POSITIVE if strict else NOT_NEGATIVE
+    if signs(formula) <= wanted or not signs(formula) & wanted:
+        return S.true if signs(formula) <= wanted else S.false
+    simpler = _with_same_sign(formula)
+    if simpler != formula:
+        return condition(simpler, strict=strict)
+    parts = sympy.Add.make_args(formula)
+    right = -sympy.Add(*(part for part in parts if part.could_extract_minus_sign()))
+    left = sympy.Add(*(part for part in parts if not part.could_extract_minus_sign()))
+    relation = (sympy.Gt if strict else sympy.Ge)(left, right, evaluate=False)
+    return relation if free_names(left) else relation.reversed
+
+
+def _with_same_sign(formula: Expr) -> Expr:
+    if isinstance(formula, sympy.log | log2) and len(formula.args) == 1:
+        return formula.args[0] - 1
+    if formula.is_Pow and formula.exp.is_Integer and formula.exp > 0 and formula.exp % 2:
+        return formula.base
+    if formula.is_Mul:
+        return sympy.Mul(*(each for each in formula.args if signs(each) != POSITIVE))
+    if formula.is_Add:
+        content, primitive = formula.primitive()
+        top, bottom = primitive.as_numer_denom()
+        if signs(bottom) == POSITIVE and (bottom != 1 or content != 1) and not _is_bare_limit(formula):
+            return top
+    return formula
+
+
+def _is_bare_limit(formula: Expr) -> bool:
+    """A >= 1/4 reads better than 4*A >= 1."""
+    rest = formula.as_coeff_Add()[1]
+    return bool(rest.is_Symbol or (-rest).is_Symbol)

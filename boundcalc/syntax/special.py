@@ -1,0 +1,65 @@
+"""The special functions that closed forms of integrals may hold. The grammar reads them back."""
+
+import math
+from typing import Any
+
+import sympy
+from flint import arb, fmpq
+
+from boundcalc.arithmetic.balls import BALLS
+from boundcalc.arithmetic.nodes import Evaluator, NamedFunction
+from boundcalc.arithmetic.values import ONE, UndecidedError, UndefinedError, Value, sign_of
+
+_LARGEST_EXACT_FACTORIAL = 1000
+
+
+def _computed(evaluator: Evaluator, on_balls: Any, by_mpmath: str, *arguments: Value) -> Value:
+    backend: Any = evaluator.backend
+    values = [backend.inexact(argument) for argument in arguments]
+    if backend is not BALLS:
+        return getattr(backend.context, by_mpmath)(*values).real
+    value = on_balls(*values)
+    if not value.is_finite():
+        raise UndecidedError("a special function in it has no finite enclosure")
+    return value
+
+
+class factorial(NamedFunction):
+    nargs = 1
+    latex_name = r"\operatorname{factorial}"
+    variables = sympy.symbols("x,")
+    definition = "the gamma function at x + 1"
+
+    @classmethod
+    def compute(cls, evaluator: Evaluator, *arguments: Value) -> Value:
+        (number,), backend = arguments, evaluator.backend
+        if type(number) is fmpq and number.q == 1 and 0 <= number <= _LARGEST_EXACT_FACTORIAL:
+            return fmpq(math.factorial(int(number)))
+        shifted = backend.add(number, ONE)
+        if sign_of(shifted) <= 0:
+            raise UndefinedError("it takes the factorial of a number that is at most -1")
+        return backend.exp(backend.special("loggamma", shifted))
+
+
+class uppergamma(NamedFunction):
+    nargs = 2
+    latex_name = r"\Gamma"
+    variables = sympy.symbols("s x")
+    definition = "the integral of u^(s-1)*exp(-u) over u > x"
+
+    @classmethod
+    def compute(cls, evaluator: Evaluator, *arguments: Value) -> Value:
+        if sign_of(arguments[1]) < 0:
+            raise UndefinedError("it takes the incomplete gamma function of a negative number")
+        return _computed(evaluator, lambda s, x: x.gamma_upper(s), "gammainc", *arguments)
+
+
+class hyp2f1(NamedFunction):
+    nargs = 4
+    latex_name = r"{}_2F_1"
+    variables = sympy.symbols("a b c z")
+    definition = "Gauss's hypergeometric function"
+
+    @classmethod
+    def compute(cls, evaluator: Evaluator, *arguments: Value) -> Value:
+        return _computed(evaluator, lambda a, b, c, z: arb.hypgeom_2f1(z, a, b, c), "hyp2f1", *arguments)
