@@ -1,7 +1,9 @@
 """The game loop: the adversary asks, the learner predicts, the adversary answers, the learner learns."""
 
 import math
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -37,11 +39,25 @@ def play(
     require_room(rounds, dimension)
     if draw_many := shortcut(adversary, "draw_many", "ask", "answer"):
         return run_learner(learner, *_drawn(draw_many(rounds), rounds, dimension), progress=progress)
-    instances, predictions, labels = [], [], []
+    # Packed into arrays as they come: a round held as Python objects takes several times the memory.
+    blocks, played, turns = [], 0, _turns(learner, adversary, rounds, dimension)
+    while block := list(islice(turns, STRIDE)):
+        blocks.append([_column(values) for values in zip(*block, strict=True)])
+        played += len(block)
+        if progress:
+            progress(played, rounds)
+    if not blocks:
+        return Transcript(np.empty((0, dimension) if dimension else 0), np.empty(0), np.empty(0))
+    return Transcript(*map(np.concatenate, zip(*blocks, strict=True)))
+
+
+def _turns(
+    learner: Learner, adversary: Adversary, rounds: int, dimension: int | None
+) -> Iterator[tuple[Any, Any, Any]]:
     for number in range(1, rounds + 1):
         x = adversary.ask()
         if x is None:
-            break
+            return
         if dimension is not None or isinstance(x, np.ndarray):
             x = _instance(x, dimension or len(x), number)
         prediction = learner.predict_one(x)
@@ -51,13 +67,7 @@ def play(
         if dimension is not None:
             label = _number(label, "adversary's label", number)
         learner.learn_one(x, label)
-        instances.append(x)
-        predictions.append(prediction)
-        labels.append(label)
-        if progress and number % STRIDE == 0:
-            progress(number, rounds)
-    points = _column(instances) if instances or dimension is None else np.empty((0, dimension))
-    return Transcript(points, _column(predictions), _column(labels))
+        yield x, prediction, label
 
 
 def run_learner(learner: Learner, instances: Floats, labels: Floats, *, progress: Progress | None = None) -> Transcript:
@@ -124,7 +134,7 @@ def _drawn(rows: tuple[Any, Any], rounds: int, dimension: int | None) -> tuple[F
     return instances, labels
 
 
-def _column(values: list[Any]) -> NDArray[Any]:
+def _column(values: Sequence[Any]) -> NDArray[Any]:
     if all(isinstance(value, float | np.ndarray) for value in values):
         return np.array(values)
     return np.fromiter(values, dtype=object, count=len(values))

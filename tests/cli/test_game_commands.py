@@ -19,6 +19,7 @@ def test_a_saved_game_replays_to_the_same_loss(run, tmp_path):
     game = "lipschitz d=2 q=3 L=1 T=200 --adversary greedy seed=3 --transcript game.csv --plot game.pdf"
     status, played, errors = run(f"simulate {game} --format json")
     assert (status, errors) == (0, "") and (tmp_path / "game.pdf").read_bytes().startswith(b"%PDF")
+    assert run(f"simulate {game} --format csv")[1] == (tmp_path / "game.csv").read_text()
     status, replayed, _ = run("replay lipschitz game.csv q=3 L=1 --label label --columns x1,x2 --format json")
     assert status == 0
     for field in ("rounds", "loss", "realizable", "checks"):
@@ -45,7 +46,7 @@ def test_a_sweep_is_saved_in_the_format_of_its_suffix(run, tmp_path):
         ("simulate polynomial A=2 p=3 q=2", "no functions"),
         ("simulate single-relu data.csv d=2", "use replay"),
         ("simulate single-relu d=1..2 --transcript out.csv", "no transcripts"),
-        ("simulate single-relu d=1 --format csv", "for sweeps"),
+        ("simulate single-relu d=1 --format latex", "make it a sweep"),
         ("simulate single-relu d=1 --plot out.gif", "image format"),
         ("simulate single-relu d=1 --plot missing/out.png", "no folder"),
         ("simulate single-relu d=1 seed=1 --seed 2", "twice"),

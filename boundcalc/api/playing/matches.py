@@ -3,11 +3,13 @@
 import inspect
 import os
 import pickle
+import signal
 from collections.abc import Generator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import ExitStack
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,7 @@ from boundcalc.simulation.protocols import Progress
 from boundcalc.simulation.referee.ruling import Ruling
 from boundcalc.simulation.transcript import Transcript
 
+_MOST_WORKERS = 61  # Windows allows no more
 _METHODS = {"learner": ("predict_one", "learn_one"), "adversary": ("ask", "answer")}
 
 
@@ -133,7 +136,10 @@ def run_all(matches: Sequence[Match], jobs: int, executor: Executor | None) -> G
     with ExitStack() as stack:
         if executor is None:
             _require_picklable(matches[0])
-            executor = stack.enter_context(ProcessPoolExecutor(min(jobs, len(matches), 4 * (os.cpu_count() or 1), 61)))
+            workers = min(jobs, len(matches), 4 * (os.cpu_count() or 1), _MOST_WORKERS)
+            # On Ctrl-C a worker just ends, without a traceback of its own.
+            quiet = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+            executor = stack.enter_context(ProcessPoolExecutor(workers, initializer=quiet))
         futures: list[Future[Played]] = []
         try:
             futures += (executor.submit(_run_in_sweep, match) for match in matches)

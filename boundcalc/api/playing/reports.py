@@ -116,6 +116,10 @@ class Report(Answer):
         table = html_lines(checks_sheet(self.checks, self._arena.noise, self._digits)) if self.checks else ()
         return f"<p><b>{html_text(self._title)}</b><br>{'<br>'.join(map(html_text, lines))}</p>\n{''.join(table)}"
 
+    def to_csv(self) -> str:
+        """The transcript, one row a round."""
+        return "".join(self._transcript_lines(self._kept_transcript()))
+
     def save_transcript(self, path: PathLike) -> None:
         """Write every round as a row of CSV, atomically."""
         write_text(path, self._transcript_lines(self._kept_transcript()))

@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--seed", metavar="SEED", help="for a learner that starts at random (default 0)")
     add_game_options(parser)
-    add_format(parser)
+    add_format(parser, ("text", "json", "csv"))
     add_data_options(parser)
     parser.epilog = """examples:
   boundcalc replay lipschitz data.csv q=2

@@ -59,10 +59,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError(
             "a sweep keeps no transcripts. Play one setting and one --seed, or save the sweep with -o FILE.csv."
         )
-    if not many and format not in ("text", "json"):
-        raise InputError(
-            f"{format} is for sweeps; add --seeds 1 to make one. --transcript FILE saves the rounds as CSV."
-        )
+    if not many and format not in ("text", "json", "csv"):
+        raise InputError(f"one game is shown as text, json or csv. For {format}, make it a sweep with --seeds 1.")
     check_outputs(arguments)
     with progress_bar("game" if many else "round") as progress:
         result = simulate(
