@@ -1,0 +1,84 @@
+"""Runs the checks of some statements, and says whether they agree with each verdict."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from boundcalc.audit.bench import Bench
+from boundcalc.audit.registry import Check, CheckFailedError, CheckUndecidedError, Kind, all_checks
+from boundcalc.audit.statements import Statement
+from boundcalc.errors import shorten
+
+Outcome = Literal["passed", "failed", "undecided"]
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    name: str
+    kind: Kind
+    outcome: Outcome
+    # What it found, or why it failed.
+    finding: str
+    # The proof that its conclusion needs beside what was run, if any.
+    rests_on: str
+
+
+@dataclass(frozen=True)
+class StatementResult:
+    id: str
+    source: str
+    title: str
+    origin: str
+    verdict: str
+    remark: str
+    checks: tuple[CheckResult, ...]
+
+    @property
+    def outcome(self) -> Outcome:
+        """Passed if its checks agree with its verdict: all pass, and one is a counterexample just if it is refuted."""
+        outcomes = {check.outcome for check in self.checks}
+        is_witnessed = any(check.kind == "counterexample" for check in self.checks)
+        if "failed" in outcomes or is_witnessed != (self.verdict == "refuted"):
+            return "failed"
+        return "passed" if outcomes == {"passed"} else "undecided"
+
+
+def checks_of(id: str) -> list[Check]:
+    return [check for check in all_checks() if id in check.statements]
+
+
+def run_check(check: Check, bench: Bench) -> CheckResult:
+    outcome: Outcome
+    try:
+        outcome, finding = "passed", check.run(bench)
+    except CheckFailedError as error:
+        outcome, finding = "failed", _sentence(error)
+    except CheckUndecidedError as error:
+        outcome, finding = "undecided", _sentence(error)
+    except Exception as error:  # one broken check must not hide the others, and it never counts as passed
+        outcome, finding = "undecided", f"The check stopped with {type(error).__name__}: {shorten(error, 200)}"
+    return CheckResult(check.name, check.kind, outcome, finding, check.rests_on)
+
+
+def _sentence(error: Exception) -> str:
+    first, space, rest = str(error).partition(" ")
+    return f"{first.capitalize() if first.isalpha() and first.islower() else first}{space}{rest}."
+
+
+def audit(
+    statements: Sequence[Statement], bench: Bench, progress: Callable[[int, int], None] | None = None
+) -> tuple[StatementResult, ...]:
+    """A check that serves several statements runs once."""
+    wanted = list(dict.fromkeys(check for statement in statements for check in checks_of(statement.id)))
+    results = {}
+    for done, check in enumerate(wanted, start=1):
+        results[check] = run_check(check, bench)
+        if progress:
+            progress(done, len(wanted))
+    return tuple(
+        StatementResult(
+            each.id, each.source, each.title, each.origin, each.verdict, each.remark,
+            tuple(results[check] for check in checks_of(each.id)),
+        )
+        for each in statements
+    )  # fmt: skip
