@@ -154,14 +154,16 @@ class _Claims:
             values["q"] = self.loss.q
         elif self.loss.q != 2:
             return
+        digits = min(MAX_DIGITS, self.bits * 3 // 10)
         try:
-            whole = bound(name, digits=min(MAX_DIGITS, self.bits * 3 // 10), parameters=values)
+            whole = bound(name, digits=digits, parameters=values)
         except HypothesisError:
             return
         full = whole.minimax_loss
-        if full.upper not in (None, "inf") and full.upper_by is not None:
-            # The bracket's end is rounded up, which is all that an upper bound needs.
-            value = Interval.of(Fraction(str(full.upper)))
+        if full.upper != "inf" and full.upper_by is not None:
+            number = Point().enclose(full.upper_formula, digits)
+            ends = (number.lower, number.upper) if number.exact is None else (number.exact, number.exact)
+            value = Interval(*map(Fraction, ends))
             claim = self.claim(full.upper_by, f"bound for all of {name}", value, "minimax_loss")
             # A formula of the paper may need a derived constant.
             yield replace(claim, origin=next((x.origin for x in whole.results if x.id == claim.id), "derived"))

@@ -96,9 +96,10 @@ def _from_table(source: Any, hypotheses: FiniteClass, notes: list[str]) -> Matri
 
     rows = [list(map(value, row)) for row in zip(*map(texts, table.data), strict=True)]
     width = len(table.columns)
-    if len(rows) == width + 1:
+    has_corner = rows[0][0] == ""
+    if len(rows) == width + 1 and not has_corner:
         return MatrixLoss.of(rows[0], rows[1:])
-    if len(rows) == width - 1:
+    if len(rows) == width - 1 and not has_corner:
         return MatrixLoss.of([row[0] for row in rows], [row[1:] for row in rows])
     if len(rows) != width:
         raise InputError(f"the loss matrix has {len(rows)} rows and {width} columns, but it must be square.")
@@ -119,7 +120,9 @@ def _from_table(source: Any, hypotheses: FiniteClass, notes: list[str]) -> Matri
 def _labelled(down: list[Any], across: list[Any], entries: list[list[Any]]) -> MatrixLoss:
     check_label_count(len(down))
     position = {as_label(label): at for at, label in enumerate(across)}
-    if len(across) != len(down) or set(position) != set(map(as_label, down)):
-        raise InputError("the rows and the columns of the loss matrix must have the same labels.")
+    if lonely := sorted(map(str, position.keys() ^ set(map(as_label, down)))):
+        raise InputError(f"the label '{shorten(lonely[0], 30)}' needs both a row and a column of the loss matrix.")
+    if len(across) != len(down):
+        raise InputError("the loss matrix names a label twice. Give each label one row and one column.")
     order = [position[as_label(label)] for label in down]
     return MatrixLoss.of(down, ([row[at] for at in order] for row in entries))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import reduce
 from operator import or_
 
-from boundcalc.games import solver
+from boundcalc.games import solver, swaps
 from boundcalc.games.budget import Budget
 from boundcalc.games.classes import members
 from boundcalc.games.counts import Count
@@ -24,12 +24,20 @@ def narrow_cover(balls: list[int], count: Count, budget: Budget) -> None:
     proved = max(_disjoint(balls, by_size), -(-len(balls) // balls[by_size[-1]].bit_count()))
     if proved >= count.lower:
         count.lower, count.trusts_solver = proved, False
+    if count.lower < count.upper and len(balls) <= swaps.MAX_ROWS:
+        for cover in swaps.smaller_covers(balls, count.witness, budget):
+            _offer(cover, balls, count)
+            if count.lower >= count.upper:
+                break
+    if count.lower > count.upper:
+        # A rechecked cover has contradicted the solver's word from another scale.
+        count.lower, count.trusts_solver = proved, False
     if count.lower == count.upper:
         return
     if sum(balls[row].bit_count() for row in centres) > MAX_SOLVER_ENTRIES:
         count.hopeless = True
         return
-    answer = solver.solve([balls[row] for row in centres], budget)
+    answer = solver.solve([balls[row] for row in centres], count.upper - 1, budget)
     is_cover = _offer([centres[at] for at in answer.chosen], balls, count)
     if answer.failed or (answer.chosen and not is_cover) or answer.lower > count.upper:
         count.hopeless = True

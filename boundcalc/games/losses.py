@@ -11,6 +11,7 @@ from boundcalc.games.classes import FiniteClass, Label
 from boundcalc.games.enclosures import DEFAULT_BITS, Interval, power
 
 MIN_EXPONENT, MAX_EXPONENT = Fraction(1, 100), Fraction(100)
+MAX_LOSS_BITS = 50_000
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,10 @@ class RealLoss(Loss):
 
     def _on_a_line(self, hypotheses: FiniteClass) -> tuple[list[int], int]:
         hypotheses.require_numbers(f"the {self}")
-        return hypotheses.on_a_line
+        points, denominator = hypotheses.on_a_line
+        if self.exponent * max(points[-1], denominator).bit_length() > MAX_LOSS_BITS:
+            raise InputError(f"under the {self}, gaps would have over 15,000 digits. Round or rescale the labels.")
+        return points, denominator
 
 
 @dataclass(frozen=True, init=False)

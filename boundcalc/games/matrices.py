@@ -77,7 +77,7 @@ def _check_pairs(labels: tuple[Label, ...], rows: list[list[Label]]) -> None:
                 fault = f"{_entry(second, first)} is {shorten(rows[j][i])}, and a loss is symmetric"
             else:
                 continue
-            raise InputError(f"{_entry(first, second)} is {shorten(entry)}, but {fault}. Mend the matrix.")
+            raise InputError(f"{_entry(first, second)} is {shorten(entry) or 'empty'}, but {fault}. Mend the matrix.")
 
 
 def _least_constant(

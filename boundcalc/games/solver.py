@@ -9,14 +9,15 @@ import pickle
 import subprocess
 import sys
 from contextlib import suppress
-from typing import NamedTuple
+from time import monotonic
+from typing import Any, NamedTuple
 
 from boundcalc.games.budget import Budget
 
 _IN_PROCESS_SECONDS = 1.0
-_IN_PROCESS_ENTRIES = 30_000
+_IN_PROCESS_ENTRIES = 100_000
 _START_SECONDS = 1.0
-_OPTIMAL, _LIMIT_REACHED = 0, 1
+_OPTIMAL, _LIMIT_REACHED, _INFEASIBLE = 0, 1, 2
 
 
 class Answer(NamedTuple):
@@ -25,21 +26,21 @@ class Answer(NamedTuple):
     failed: bool = False
 
 
-def solve(sets: list[int], budget: Budget) -> Answer:
-    """The fewest sets, given as bitsets, that cover their union. It stops a little before the budget ends."""
+def solve(sets: list[int], at_most: int, budget: Budget) -> Answer:
+    """The fewest sets, given as bitsets, that cover their union, if `at_most` do. It stops before the budget ends."""
     budget.check()
     is_small = sum(map(int.bit_count, sets)) <= _IN_PROCESS_ENTRIES
     if is_small:
         seconds = budget.remaining
-        answer = run_milp(sets, min(seconds, _IN_PROCESS_SECONDS))
-        if answer.failed or answer.lower == len(answer.chosen) > 0 or seconds < 4 * _IN_PROCESS_SECONDS:
+        answer = run_milp(sets, at_most, min(seconds, _IN_PROCESS_SECONDS))
+        if answer.failed or answer.lower == (len(answer.chosen) or at_most + 1) or seconds < 4 * _IN_PROCESS_SECONDS:
             return answer
     elif budget.remaining < 2 * _START_SECONDS:
         return Answer([], 0)
-    return _in_child(sets, 0.9 * budget.remaining - _START_SECONDS, budget)
+    return _in_child(sets, at_most, 0.9 * budget.remaining - _START_SECONDS, budget)
 
 
-def run_milp(sets: list[int], seconds: float) -> Answer:
+def run_milp(sets: list[int], at_most: int, seconds: float) -> Answer:
     import numpy as np
     from scipy.optimize import Bounds, LinearConstraint, milp
     from scipy.sparse import csc_array
@@ -50,32 +51,47 @@ def run_milp(sets: list[int], seconds: float) -> Answer:
     used, rows = np.unique(np.concatenate(elements), return_inverse=True)
     starts = np.cumsum([0, *map(len, elements)], dtype=np.int32)
     matrix = csc_array((np.ones(len(rows)), rows.astype(np.int32), starts), shape=(len(used), len(sets)))
-    ones = np.ones(len(sets))
-    options = {"mip_rel_gap": 0} | ({"time_limit": max(seconds, 0.01)} if math.isfinite(seconds) else {})
-    result = milp(
-        ones, constraints=LinearConstraint(matrix, lb=1), integrality=ones, bounds=Bounds(0, 1), options=options
-    )
+    ones, deadline = np.ones(len(sets)), monotonic() + seconds
+    covering = LinearConstraint(matrix, lb=1)
+
+    def attempt(constraints: list[LinearConstraint], integrality: int) -> Any:
+        limit = {"time_limit": max(deadline - monotonic(), 0.01)} if math.isfinite(seconds) else {}
+        options = {"mip_rel_gap": 0, **limit}
+        return milp(ones, constraints=constraints, integrality=integrality, bounds=Bounds(0, 1), options=options)
+
+    # milp reports no bound if it stops before it has a cover, so the relaxation is solved apart.
+    relaxed = attempt([covering], 0)
+    lower = _whole_bound(relaxed.fun) if relaxed.status == _OPTIMAL else 0
+    if lower > at_most:
+        return Answer([], lower)
+    result = attempt([covering, LinearConstraint(csc_array([ones]), ub=at_most)], 1)
+    # scipy gives a model that the solver could not load the same status as an infeasible one.
+    if result.status == _INFEASIBLE and "infeasible" in result.message.lower():
+        return Answer([], at_most + 1)
     if result.status not in (_OPTIMAL, _LIMIT_REACHED):
         return Answer([], 0, failed=True)
-    bound = result.mip_dual_bound
+    chosen = [] if result.x is None else np.flatnonzero(result.x > 0.5).tolist()
+    return Answer(chosen, max(lower, _whole_bound(result.mip_dual_bound)))
+
+
+def _whole_bound(bound: float | None) -> int:
     # The solver's tolerances are about 1e-6; the margin is far wider.
-    lower = math.ceil(bound - 1e-3) if bound is not None and math.isfinite(bound) else 0
-    return Answer([] if result.x is None else np.flatnonzero(result.x > 0.5).tolist(), lower)
+    return math.ceil(bound - 1e-3) if bound is not None and math.isfinite(bound) else 0
 
 
-def _in_child(sets: list[int], seconds: float, budget: Budget) -> Answer:
+def _in_child(sets: list[int], at_most: int, seconds: float, budget: Budget) -> Answer:
     command = [sys.executable, "-P", "-m", __name__]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     pipe = subprocess.PIPE
     try:
         child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment)
     except OSError:
-        return run_milp(sets, seconds)
+        return run_milp(sets, at_most, seconds)
     with child:
         try:
             assert child.stdin is not None
             with suppress(BrokenPipeError):
-                child.stdin.write(pickle.dumps((sets, seconds)))
+                child.stdin.write(pickle.dumps((sets, at_most, seconds)))
             while True:
                 with suppress(subprocess.TimeoutExpired):
                     output = child.communicate(timeout=0.1)[0]
@@ -83,6 +99,7 @@ def _in_child(sets: list[int], seconds: float, budget: Budget) -> Answer:
                 budget.check()
         finally:
             child.kill()
+            child.wait()
 
 
 def _serve() -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import scipy.optimize
 
-from boundcalc.games import budget, builders, covers, distances, solver
+from boundcalc.games import budget, builders, covers, distances, solver, swaps
 from boundcalc.games.analysis import analyse
 from boundcalc.games.budget import Budget, OutOfTimeError
 from boundcalc.games.classes import FiniteClass
@@ -96,11 +96,12 @@ def covered(balls):
 @pytest.mark.parametrize(
     "answer",
     [
+        {"status": 2, "message": "Model error"},
         {"status": 4, "x": None, "mip_dual_bound": None},
-        {"status": 0, "x": np.eye(16)[0], "mip_dual_bound": 1.0},
-        {"status": 0, "x": np.ones(16), "mip_dual_bound": 16.0},
+        {"status": 0, "x": np.eye(16)[0], "mip_dual_bound": 1.0, "fun": 1.0},
+        {"status": 0, "x": np.ones(16), "mip_dual_bound": 16.0, "fun": 16.0},
     ],
-    ids=["failure", "no cover", "false optimum"],
+    ids=["bad model", "failure", "no cover", "false optimum"],
 )
 def test_a_wrong_answer_of_the_solver_is_not_believed(answer, monkeypatch):
     monkeypatch.setattr(scipy.optimize, "milp", lambda *_, **__: SimpleNamespace(**answer))
@@ -111,9 +112,21 @@ def test_a_wrong_answer_of_the_solver_is_not_believed(answer, monkeypatch):
 def test_the_exact_recheck_beats_a_solver_that_calls_a_greedy_cover_optimal(monkeypatch):
     # A hub next to the three centres of a spider: greedy takes it first, and then needs all three anyway.
     balls = balls_of([(0, 1), (0, 2), (0, 3), (1, 4), (2, 5), (3, 6)], 7)
-    monkeypatch.setattr(solver, "solve", lambda *_: solver.Answer([0, 1, 2, 3], 4))
+    monkeypatch.setattr(swaps, "MAX_ROWS", 0)
+    monkeypatch.setattr(solver, "solve", lambda *_: solver.Answer([], 4))
     count = covered(balls)
     assert (count.lower, count.upper) == (3, 3)
+
+
+@pytest.mark.parametrize("local_search", [0, 100])
+def test_covers_of_random_graphs_are_least(local_search, monkeypatch):
+    monkeypatch.setattr(swaps, "MAX_ROWS", local_search)
+    for seed in range(12):
+        generator = np.random.default_rng(seed)
+        balls = balls_of([pair for pair in itertools.combinations(range(18), 2) if generator.random() < 0.2], 18)
+        apart = [[not ball >> row & 1 for row in range(18)] for ball in balls]
+        count = covered(balls)
+        assert count.lower == count.upper == brute.covering(apart, 0)
 
 
 def test_a_least_cover_that_only_the_solver_proves_is_marked(monkeypatch):
@@ -124,7 +137,7 @@ def test_a_least_cover_that_only_the_solver_proves_is_marked(monkeypatch):
 
 def test_a_long_solve_runs_in_a_child_that_the_deadline_ends(monkeypatch):
     monkeypatch.setattr(solver, "_IN_PROCESS_ENTRIES", 0)
-    answer = solver.solve(rook_graph(4), Budget())
+    answer = solver.solve(rook_graph(4), 16, Budget())
     assert (len(answer.chosen), answer.lower) == (4, 4)
 
     def stop():
@@ -133,7 +146,7 @@ def test_a_long_solve_runs_in_a_child_that_the_deadline_ends(monkeypatch):
 
     calls = itertools.count()
     with pytest.raises(OutOfTimeError):
-        solver.solve(rook_graph(14), Budget(pulse=stop))
+        solver.solve(rook_graph(14), 13, Budget(pulse=stop))
 
 
 @pytest.mark.parametrize("density", [0.06, 0.12, 0.3, 0.6])
