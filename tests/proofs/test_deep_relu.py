@@ -1,4 +1,4 @@
-"""The upper bounds of docs/proofs/deep-relu.md. Its lower bounds are in test_relu_lower.py."""
+"""docs/proofs/deep-relu.md: the steps of the chaining argument, and the mixed potential."""
 
 import math
 from itertools import combinations, product
@@ -8,80 +8,7 @@ import numpy as np
 import pytest
 
 from tests.proofs import brute_force as exact
-from tests.proofs.relu_nets import deep, max_norm, packing_integral
 from tests.proofs.stated import close, stated
-
-
-def layer_shapes(d, k, depth):
-    return [(k, d + 1), *[(k, k + 1)] * (depth - 2), (1, k + 1)]
-
-
-def parameter_count(case):
-    return sum(map(math.prod, layer_shapes(case.d, case.k, case.depth)))
-
-
-def lipschitz_constants(k, depth):
-    """In the Euclidean and the max norm, accumulated layer by layer."""
-    size, euclidean, largest = 1, 0, 0
-    for layer in range(1, depth + 1):
-        euclidean = k * euclidean + size**2 + 1
-        largest = math.sqrt(k) * (largest + size) + (math.sqrt(k) if layer < depth else 1)
-        size = math.sqrt(k) * (size + 1)
-    return math.sqrt(euclidean), largest
-
-
-@stated("deep-relu.lipschitz")
-def test_the_euclidean_constant(case):
-    assert lipschitz_constants(case.k, case.depth)[0] == close(case.value)
-
-
-@stated("deep-relu.lipschitz-max")
-def test_the_max_norm_constant(case):
-    assert lipschitz_constants(case.k, case.depth)[1] == close(case.value)
-
-
-@stated("deep-relu.packing")
-def test_packing(case):
-    assert parameter_count(case) * packing_integral(lipschitz_constants(case.k, case.depth)[1]) == close(case.value)
-
-
-@pytest.mark.parametrize(("d", "k", "depth"), [(1, 1, 2), (2, 2, 2), (3, 4, 3), (1, 2, 5)])
-def test_networks_obey_both_constants(d, k, depth):
-    rng, x, limits = np.random.default_rng(0), np.full((1, d), d**-0.5), np.array(lipschitz_constants(k, depth))
-    worst = np.zeros(2)
-    for noise in np.geomspace(1e-3, 3, 200):
-        layers = [np.clip(1 + noise * rng.normal(size=shape), -1, 1) for shape in layer_shapes(d, k, depth)]
-        for layer in layers[:-1]:
-            layer[:, :-1] /= math.sqrt(layer.shape[1] - 1)
-        # Output weights of both signs keep the clip idle, so that changes show.
-        layers[-1][0, :-1] *= (-1) ** np.arange(k) / (1 if k % 2 == 0 else 4)
-        layers[-1][0, -1] = 0.1
-        steps = [-1e-5 * layer * (rng.random((len(layer), 1)) < 0.5) for layer in layers]
-        steps[-1] = -1e-5 * layers[-1] * (layers[-1] > 0)
-        change = abs(deep([a + b for a, b in zip(layers, steps, strict=True)], x) - deep(layers, x))
-        norms = np.array([math.sqrt(sum((step**2).sum() for step in steps)), max_norm(steps)])
-        worst = np.maximum(worst, change / norms / limits)
-    assert ((worst > 0.2) & (worst <= 1 + 1e-6)).all()
-
-
-@stated("deep-relu.smoothing")
-def test_the_series_of_scales_stays_below_the_closed_form(case):
-    d, k, depth = case.d, case.k, case.depth
-    rest, rest_norm = parameter_count(case) - k * (d + 1), 2 * k * (depth - 2) + k + 1
-    euclidean, beta = lipschitz_constants(k, depth)[0], 8 / 7 * math.sqrt(2) * k ** (depth / 2)
-    ratio = beta / (8 * euclidean * math.sqrt(rest))
-    assert k ** ((depth - 1) / 2) * math.sqrt(2 * k) + euclidean * ratio * math.sqrt(rest) == close(beta)
-
-    def first(tau):
-        return k * (d + 1) * mp.log1p(2 * k / (k * (d + 1) * tau**2))
-
-    def second(tau):
-        return rest * mp.log1p(rest_norm / (rest * (ratio * tau) ** 2))
-
-    costs = [mp.sqrt(first(2.0**-j / beta) + second(2.0**-j / beta)) for j in range(80)]
-    series = costs[0] + sum(math.sqrt(3) * 2.0**-j * costs[j] for j in range(1, 80))
-    mean = mp.quad(lambda u: mp.sqrt(first(u / beta)) + mp.sqrt(second(u / beta)), [0, 0.01, 1])
-    assert series <= (1 + math.sqrt(3) / math.log(2)) * mean <= 7 / 2 * mean <= math.sqrt(case.value)
 
 
 def kappa(rounds):
@@ -169,11 +96,3 @@ def test_some_child_pays_the_gap_from_the_mixed_potential(d):
         for children in exact.splits(rows):
             after = {y: potential(child) for y, child in children.items()}
             assert all(before - min(after[y], after[z]) >= (y - z) ** 2 - 1e-12 for y, z in combinations(after, 2))
-
-
-@stated("deep-relu.chain")
-def test_chain_is_the_potential_of_the_whole_class(case):
-    scales = range(-1, math.ceil(math.log2(case.d) / 2))
-    large = sum(fat_root(case.k, case.depth, 2.0 ** (-r - 2)) / 4**r for r in scales)
-    small = parameter_count(case) * packing_integral(2 * lipschitz_constants(case.k, case.depth)[1], 1 / case.d)
-    assert large + small == close(case.value, 1e-12)

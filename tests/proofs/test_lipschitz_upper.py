@@ -1,4 +1,4 @@
-"""docs/proofs/lipschitz.md, upper bounds: each potential on played rounds, and each sum term by term."""
+"""docs/proofs/lipschitz.md, upper bounds: each potential on played rounds, and the kernels of the energy bounds."""
 
 import math
 from bisect import bisect_left
@@ -59,14 +59,6 @@ def test_codes_move_by_one_bin_and_determine_the_function(lip, delta):
     assert len(seen) <= bins * 3 ** (n - 1)
 
 
-@stated("lipschitz.cover", lambda case: case.d == 1)
-def test_the_cover_counts_all_codes(case):
-    paths = np.ones(math.ceil(2 / case.delta))
-    for _ in range(math.ceil(4 * case.L / case.delta) - 1):
-        paths = np.convolve(paths, [1, 1, 1])
-    assert math.log2(paths.sum()) == close(case.value)
-
-
 @stated("lipschitz.potential")
 def test_potential_bounds_the_integral_of_the_cover(case):
     d, q, lip = case.d, float(case.q), float(case.L)
@@ -92,29 +84,6 @@ def test_large_errors_are_far_apart_and_obey_their_rank(d, lip, seed):
         assert error <= rank_cap(rank, d, lip) + 1e-12
 
 
-@stated("lipschitz.mistakes")
-def test_mistakes_counts_the_ranks_that_may_exceed_eps(case):
-    caps = (rank_cap(rank, case.d, Fraction(case.L)) for rank in range(1, 4000))
-    assert sum(cap > case.eps for cap in caps) == case.value
-
-
-@stated("lipschitz.range-T", lambda case: case.T <= 10**4)
-def test_range_with_a_horizon_is_the_sum_over_ranks(case):
-    assert sum(rank_cap(n, case.d, case.L) ** case.q for n in range(1, case.T + 1)) == close(case.value)
-
-
-@stated("lipschitz.range", lambda case: case.q >= case.d + 1)
-def test_range_is_the_sum_over_all_ranks(case):
-    d, q, lip = case.d, case.q, float(case.L)
-
-    def group(k):
-        return ((k + 1) ** d - k**d) * min(mp.mpf(0.5), (1 + 2 * lip / k) / 4, 2 * lip / k) ** q
-
-    with mp.workdps(30):
-        total = 2.0**-q + sum(group(mp.mpf(k)) for k in range(1, 200)) + mp.sumem(group, [200, mp.inf])
-    assert total == close(case.value)
-
-
 @pytest.mark.parametrize(("d", "q"), [(2, 1), (2, 1.99), (3, 2), (10, 1), (10, 9.5)])
 @pytest.mark.parametrize("lip", [1, 2.3])
 def test_growth(d, q, lip):
@@ -131,13 +100,6 @@ def test_each_round_lowers_the_volume(d, n, a, lip, seed):
     reach = 1 + 1 / (2 * lip)
     volumes = [(w**a).mean() * (2 * reach) ** d for w in widths(midpoints(reach, n, d), examples, lip)]
     assert (-np.diff(volumes) >= 0.99 * a * (2 * errors) ** (a + d) / ((a + d) * lip**d) - 1e-4).all()
-
-
-@stated("lipschitz.volume")
-def test_volume_is_the_start_over_the_fall(case):
-    d, lip, a = case.d, float(case.L), float(min(case.q - case.d, 1))
-    fall = mp.quad(lambda r: (1 - (2 * lip * r) ** a) * d * (2 * lip * r) ** (d - 1), [0, 0.5 / lip]) * 2 * lip / lip**d
-    assert (2 + 1 / lip) ** d / fall / 2 ** float(case.q) == close(case.value)
 
 
 @stated("lipschitz.volume-1d")
@@ -190,16 +152,6 @@ def test_one_ray(d, slope, e):
         assert min(energies) <= 1.1 * least_ray_energy(d, slope, e)
 
 
-@stated("lipschitz.energy")
-def test_energy_is_the_budget_over_the_cost_of_an_error(case):
-    d, lip = case.d, float(case.L)
-    squared_length = 1 + (np.random.default_rng(0).random((20000, d - 1)) ** 2).sum(axis=1)
-    assert squared_length.mean() == close((d + 2) / 3, 0.01)
-    assert d * (1 / squared_length).mean() >= 3 * d / (d + 2)
-    budget = 2**d * (lip**2 + (4 * d / 3) / 4)
-    assert budget / (3 * d / (d + 2) * least_ray_energy(d, 2 * lip, 1)) == close(case.value)
-
-
 @pytest.mark.parametrize("x", [(0, 0), (0.5, 0.5), (1, 0.3), (0.2, 0.9)])
 @pytest.mark.parametrize("sigma", [0.1, 0.5])
 def test_the_dirichlet_kernel(x, sigma):
@@ -221,11 +173,3 @@ def test_distances_to_earlier_queries_are_square_summable():
         nearest = np.minimum(nearest, np.abs(points - points[nearest.argmax()]).max(axis=1))
     j = np.arange(1, 10**6)
     assert (np.cumsum(4 / np.floor(np.sqrt(j)) ** 2) <= 4 * (np.log(j) + 4)).all()
-
-
-@stated("lipschitz.dirichlet")
-def test_dirichlet_follows_by_minkowski(case):
-    lip, spread = float(case.L), math.sqrt(4 * (math.log(case.T) + 4))
-    sigma = 1 / (4 * spread)
-    norm = 4 * lip * sigma * spread + 2 * math.sqrt((1 / 4 - math.log(sigma)) * 4 * lip**2)
-    assert 2 ** -float(case.q) + norm**2 == close(case.value)

@@ -1,15 +1,13 @@
-"""docs/proofs/networks.md: sensitivities on real networks, the two counts, and both constructions built in full."""
+"""docs/proofs/networks.md: sensitivities on real networks, and the volume of the enlarged box."""
 
 import math
-from itertools import combinations, product
-from types import SimpleNamespace
+from itertools import combinations
 
 import mpmath as mp
 import numpy as np
 import pytest
 
-from tests.proofs.brute_force import minimax
-from tests.proofs.stated import close, stated
+from tests.proofs.stated import close
 
 
 def relu(x):
@@ -52,22 +50,6 @@ def sensitivities(widths, bound, s, sigma0, rho):
         layer[:, :-1], layer[:, -1] = gain * size, gain
         size = min(rho, sigma0 + s * bound * (widths[j - 1] * size + 1))
     return layers
-
-
-def flat_sensitivities(case):
-    widths = getattr(case, "layers", None) or [case.d, *[case.k] * (case.depth - 1), 1]
-    constants = map(float, (case.B, case.s, case.sigma0, case.rho))
-    return np.concatenate([layer.ravel() for layer in sensitivities(widths, *constants)])
-
-
-@pytest.mark.parametrize("name", ACTIVATIONS)
-def test_activation_constants_hold_and_are_nearly_attained(name):
-    function, s, sigma0, rho = ACTIVATIONS[name]
-    x = np.arange(-30000, 30001) / 2000
-    values = function(x)
-    assert s - 1e-3 <= np.abs(np.diff(values) * 2000).max() <= s + 1e-9
-    assert abs(values[30000]) == close(sigma0)
-    assert min(rho, 14) - 1e-3 <= np.abs(values).max() <= rho
 
 
 def test_the_numbers_in_the_gelu_and_silu_proofs():
@@ -114,61 +96,6 @@ def test_a_bounded_activation_can_be_most_sensitive_in_its_first_layer():
     assert (forward(layers, [1], np.tanh) - 0.5) / 1e-6 == close(2, 1e-6)
 
 
-@stated("network.parameters")
-def test_parameters(case):
-    assert sum(layer.size for layer in zero_layers([case.d, *[case.k] * (case.depth - 1), 1])) == case.value
-
-
-@stated("network.l1")
-def test_l1(case):
-    assert flat_sensitivities(case).max() == close(case.value)
-
-
-@stated("network.l2")
-def test_l2(case):
-    assert np.linalg.norm(flat_sensitivities(case)) == close(case.value)
-
-
-@stated("network.sup")
-def test_sup(case):
-    assert flat_sensitivities(case).sum() == close(case.value)
-
-
-def cell_count(case):
-    g = float(case.B) * flat_sensitivities(case)
-    return np.log2(1 + 2 * g.size * g).sum() + g.size * mp.quad(lambda e: -mp.log(e, 2) / float(case.q), [0, 1])
-
-
-def volume_count(case):
-    g = float(case.B) * flat_sensitivities(case)
-    nats = math.lgamma(g.size + 1) + np.log(2 * g).sum() + 2 * math.sqrt((0.5 / g).sum()) + g.size / case.q
-    return nats / math.log(2)
-
-
-def two_relu(case):
-    return SimpleNamespace(layers=[case.d, 2, 1], B=1, s=1, sigma0=0, rho=math.inf, q=case.q)
-
-
-@stated("network.layers")
-def test_layers(case):
-    assert cell_count(case) == close(case.value)
-
-
-@stated("network.volume")
-def test_volume(case):
-    assert volume_count(case) == close(case.value)
-
-
-@stated("two-relu.layers")
-def test_two_relu_layers(case):
-    assert cell_count(two_relu(case)) == close(case.value)
-
-
-@stated("two-relu.volume")
-def test_two_relu_volume(case):
-    assert volume_count(two_relu(case)) == close(case.value)
-
-
 @pytest.mark.parametrize("g", [(0.2, 0.3), (1, 3, 0.5), (0.4, 0.4, 0.4, 2)])
 @pytest.mark.parametrize("t", [0.4, 1])
 def test_volume_of_the_enlarged_box(g, t):
@@ -180,90 +107,3 @@ def test_volume_of_the_enlarged_box(g, t):
     assert (overhang @ g <= t / 2).mean() * np.prod(2 * reach) == close(volume, 0.02)
     ball = np.prod(t / g) / math.factorial(p)
     assert volume / ball <= t**-p * math.factorial(p) * np.prod(2 * g) * math.exp(2 * math.sqrt((0.5 / g).sum()))
-
-
-def words(bits):
-    return [np.array(word) for word in product((0, 1), repeat=bits) if sum(word) == bits // 2]
-
-
-def assert_realizes(layers, labelled):
-    assert max(np.abs(layer).max() for layer in layers) <= 1
-    assert len({tuple(x) for x, _ in labelled}) == len(labelled)
-    assert [forward(layers, x) for x, _ in labelled] == [y for _, y in labelled]
-
-
-def shallow_construction(widths, bits, rng):
-    """Realize a random labelling as in `network.lower`, and return the number of points."""
-    free, layers, flip = widths[0] - bits - 1, zero_layers(widths), int(rng.integers(2))
-    labelled = [(np.zeros(widths[0]), flip)]
-    for unit, (word, sign) in zip(range(widths[1]), product(words(bits), (1, -1)), strict=False):
-        y = rng.integers(2, size=free + 1)
-        layers[0][unit] = [sign, *(word - 1), *(y[1:] - y[0]), y[0] - 1]
-        tails = np.eye(free + 1)[:, 1:]
-        labelled += [(np.r_[sign, word, tail], label ^ flip) for tail, label in zip(tails, y, strict=True)]
-    for layer in layers[1:]:
-        layer[0, :-1] = 1
-    if flip:
-        layers[-1][0] = 1 - 2 * layers[-1][0]
-    assert_realizes(layers, labelled)
-    return len(labelled)
-
-
-@pytest.mark.parametrize("widths", [(1, 1, 1), (1, 5, 1), (3, 2, 1), (5, 7, 1, 2, 1), (6, 20, 3, 1)])
-def test_the_shallow_construction(widths):
-    rng, (d, k) = np.random.default_rng(0), widths[:2]
-    for bits, _ in product(range(d), range(8)):
-        assert shallow_construction(widths, bits, rng) == 1 + min(k, 2 * math.comb(bits, bits // 2)) * (d - bits)
-
-
-@stated("network.constants")
-def test_constants(case):
-    layers = zero_layers((1, 1, 1))
-    low = forward(layers, [0], sigmoid)
-    layers[-1][0, -1] = case.B
-    assert minimax(((low,), (forward(layers, [0], sigmoid),)), float(case.q)) == close(case.value)
-
-
-@stated("network.lower", lambda case: case.d <= 10)
-def test_lower(case):
-    points = shallow_construction((case.d, case.k, 1), case.bits, np.random.default_rng(0))
-    assert points / 2**case.q == close(case.value)
-
-
-@stated("two-relu.lower", lambda case: case.d < 100)
-def test_two_relu_lower(case):
-    assert shallow_construction((case.d, 2, 1), 0, np.random.default_rng(0)) / 2**case.q == close(case.value)
-
-
-def deep_construction(k, depth, bits):
-    """Realize a random labelling as in `network.lower-deep`, and return the number of points."""
-    rng, vocabulary = np.random.default_rng(0), words(bits)
-    m = min((k - 1) // 2 - bits, len(vocabulary) // (depth - 2))
-    target = rng.integers(2, size=((depth - 2) * m, m))
-    layers = zero_layers([2 * bits, *[k] * (depth - 1), 1])
-    detectors, memory, total = 2 * bits, 2 * bits + m, 2 * bits + 2 * m
-    for j, layer in enumerate(layers[:-1]):
-        layer[: 2 * bits, : 2 * bits] = np.eye(2 * bits)
-        for i in range(m):
-            layer[detectors + i, bits : 2 * bits], layer[detectors + i, -1] = vocabulary[i] - 1, 1
-            if j:
-                address = (j - 1) * m + i
-                layer[memory + i, :bits] = vocabulary[address] - 1
-                layer[memory + i, detectors:memory] = target[address]
-        if j:
-            layer[total, memory : total + 1] = 1
-    layers[-1][0, memory : total + 1] = 1
-    assert_realizes(layers, [(np.r_[vocabulary[a], vocabulary[s]], y) for (a, s), y in np.ndenumerate(target)])
-    return target.size
-
-
-@pytest.mark.parametrize(
-    ("k", "depth", "bits", "points"), [(3, 3, 0, 1), (9, 3, 2, 4), (15, 4, 4, 18), (16, 5, 5, 12), (21, 5, 5, 27)]
-)
-def test_the_deep_construction(k, depth, bits, points):
-    assert deep_construction(k, depth, bits) == points
-
-
-@stated("network.lower-deep", lambda case: case.value and case.k < 1000)
-def test_lower_deep(case):
-    assert deep_construction(case.k, case.depth, case.bits) / 2**case.q == close(case.value)

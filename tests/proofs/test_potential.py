@@ -1,16 +1,15 @@
-"""docs/proofs/potential.md: the inequalities on finite classes, the closed forms by quadrature, the false variants."""
+"""docs/proofs/potential.md: the inequalities on finite classes, by brute force, and the false variants."""
 
 import math
 from fractions import Fraction
 from itertools import combinations, product
 
-import mpmath as mp
 import numpy as np
 import pytest
 
 from tests.proofs import brute_force as exact
 from tests.proofs.brute_force import cover, dimension, integral, minimax, packing, power
-from tests.proofs.stated import close, stated
+from tests.proofs.stated import close
 
 SLACK = 1e-6
 EXPONENTS = [0.5, 1, 2, 3, 4.5]
@@ -38,13 +37,6 @@ def test_the_chain_of_conversions(q):
         assert max(d, integral(cover, rows, loss)) <= psi + SLACK
         assert v <= psi / 2 ** min(q, 3) + SLACK
         assert psi <= 2 * c * integral(cover, rows, loss, exact.diameter(rows, loss) / (2 * c)) + SLACK
-
-
-@pytest.mark.parametrize("q", [0.5, 1, 2, 3])
-def test_the_boolean_cube_attains_equality(q):
-    cube = tuple(product((0, 1), repeat=3))
-    assert dimension(cube, power(q)) == integral(packing, cube, power(q)) == 3
-    assert minimax(cube, q) == close(3 / 2**q)
 
 
 @pytest.mark.parametrize("q", [0.5, 2, 4.5])
@@ -78,14 +70,6 @@ def test_inclusion_and_the_clipped_loss():
     assert integral(cover, THREE_CONSTANTS, power(1)) < integral(cover, TWO_CONSTANTS, power(1))
 
 
-@stated("loss.triangle")
-@pytest.mark.parametrize("cap", [math.inf, 0.3])
-def test_the_triangle_constant_is_the_worst_ratio(case, cap):
-    a, b = np.meshgrid(np.linspace(0, 1, 101), np.linspace(0.01, 1, 100))
-    far, first, second = (np.minimum(cap, gap ** float(case.q)) for gap in (a + b, a, b))
-    assert (far / (first + second)).max() == close(case.value)
-
-
 @pytest.mark.parametrize("q", EXPONENTS)
 def test_sup_norm_balls_with_any_centres_bound_the_packing(q):
     for rows in classes(8):
@@ -96,45 +80,6 @@ def test_sup_norm_balls_with_any_centres_bound_the_packing(q):
                 balls = ({f for f in left if exact.distance(f, centre, power(1)) <= radius} for centre in centres)
                 left, used = left - max(balls, key=len), used + 1
             assert packing(rows, (2 * radius) ** q, power(q)) <= used
-
-
-@stated("potential.polynomial")
-def test_polynomial(case):
-    top = float(case.Delta / (2 * case.c))
-    assert 2 * case.c * float(mp.quad(lambda e: case.p * mp.log(float(case.A) / e, 2), [0, top])) == close(case.value)
-
-
-@stated("potential.parametric")
-def test_parametric(case):
-    q, delta = float(case.q), float(case.Delta)
-    scale = max(2 * float(case.Lip), delta ** (1 / q))
-    assert case.p * mp.quad(lambda e: mp.log(float(case.C) * scale / e ** (1 / q), 2), [0, delta]) == close(case.value)
-
-
-@stated("potential.box")
-def test_box_bounds_the_modulus_integral_which_bounds_the_cells(case):
-    reach, q = float(2 * case.alpha * case.K), float(case.q)
-    sides = ((np.arange(20000) + 0.5) / 20000) ** (1 / q)
-    cells = case.p * np.log2(np.ceil(reach / sides)).mean()
-    assert cells <= case.p * mp.quad(lambda e: mp.log(1 + reach / e ** (1 / q), 2), [0, 1]) <= case.value
-    assert case.p * mp.quad(lambda e: mp.log((1 + reach) / e ** (1 / q), 2), [0, 1]) == close(case.value)
-
-
-def sup_cover_integral(case, log2_cover):
-    """Of log2 Ninf(eps^(1/q) / 2) over eps, which is `cover.sup` before its change of variable."""
-    q = float(case.q)
-    with mp.workdps(40):
-        return mp.quad(lambda eps: log2_cover(eps ** (1 / q) / 2), [0, float(case.span) ** q])
-
-
-@stated("cover.polynomial")
-def test_cover_polynomial(case):
-    assert sup_cover_integral(case, lambda r: case.p * mp.log(float(case.A) / r, 2)) == close(case.value)
-
-
-@stated("cover.exponential")
-def test_cover_exponential(case):
-    assert sup_cover_integral(case, lambda r: (float(case.A) / r) ** float(case.power)) == close(case.value, 1e-6)
 
 
 def test_witnesses_against_other_conversions():

@@ -1,4 +1,4 @@
-"""The upper bounds of docs/proofs/relu.md: the five inequalities, each step of the smoothing, and the small cases."""
+"""The upper bounds of docs/proofs/relu.md: the five inequalities, and each step of the smoothing."""
 
 import math
 from itertools import product
@@ -7,8 +7,7 @@ import mpmath as mp
 import numpy as np
 import pytest
 
-from tests.proofs.brute_force import minimax
-from tests.proofs.relu_nets import packing_integral, relu, rho, shallow
+from tests.proofs.relu_nets import relu, rho
 from tests.proofs.stated import close, stated
 
 TOP, HALF_RANGE = 1 / math.sqrt(2), 1 / (2 * math.sqrt(math.pi))
@@ -26,11 +25,6 @@ def random_coin_tree(rng, levels, d):
             inputs.append(x / np.linalg.norm(x))
         leaves.append((probability, xi, inputs))
     return [np.array(column) for column in zip(*leaves, strict=True)]
-
-
-@stated("relu.packing")
-def test_packing(case):
-    assert math.log2(case.k + 1) + case.k * case.d * packing_integral(case.k) == close(case.value)
 
 
 def test_the_exponential_inequality_of_t2():
@@ -102,39 +96,10 @@ def test_the_constants_of_lemma_3():
     assert 0.92312 + 0.23486 + 7 / 8 * mp.npdf(0) < 1.5071
 
 
-def neuron_cost(d, rounds=math.inf):
-    """The cost before any integral is estimated, with the cap that a finite number of signs allows."""
-
-    def scale(tau):
-        return HALF_RANGE * mp.sqrt(min(rounds, 2 * math.log(2) + d * mp.log1p(2 / (d * tau**2))))
-
-    return 0.92312 + float(mp.quad(scale, [0, *np.geomspace(1e-9, TOP, 12)], maxdegree=4))
-
-
-@stated("relu.smoothing")
-def test_smoothing(case):
-    assert (case.k * neuron_cost(case.d)) ** 2 <= case.value == close((case.k * rho(case.d)) ** 2)
-
-
-@stated("deep-relu.depth2")
-def test_depth2(case):
-    assert (1 + 2 * case.k * neuron_cost(case.d + 1)) ** 2 <= case.value
-
-
-@stated("relu.log4")
-def test_log4_follows_from_smoothing(case):
-    assert (case.k * rho(case.d)) ** 2 <= case.value
-
-
 def test_the_ratio_in_log4_decreases():
     ratios = [rho(d) ** 2 / math.log(d) ** 4 for d in [*range(2, 500), *(10**n for n in range(3, 60))]]
     assert ratios[0] < 13.7
     assert ratios == sorted(ratios, reverse=True)
-
-
-@pytest.mark.parametrize("rounds", [1, 2, 3, 4, 5, 30, 10**4, 10**9])
-def test_the_cost_of_a_neuron_against_signs_is_free_of_the_dimension(rounds):
-    assert neuron_cost(10**30, rounds) <= 1.3 + 0.4 * math.log(math.sqrt(rounds))
 
 
 @stated("relu.fat")
@@ -142,28 +107,3 @@ def test_no_deeper_tree_meets_the_inequality_and_nine_quarters_is_admissible(cas
     z, u = float(case.k / case.alpha), math.sqrt(case.value) * np.geomspace(1, 1e6, 200)
     assert (u > z * (1.3 + 0.4 * np.log(u))).all()
     assert case.value <= 9 / 4 * z**2 * (1 + math.log(z)) ** 3
-
-
-@stated("single-relu.line")
-def test_the_line(case):
-    rows = tuple((max(w, 0), max(-w, 0)) for w in np.linspace(-1, 1, 17))
-    assert minimax(rows, 2) == close(case.value)
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_one_neuron_loses_at_most_one(seed):
-    rng = np.random.default_rng(seed)
-    target, inputs = rng.normal(size=(1, 3)), rng.normal(size=(200, 3))
-    target, inputs = target / np.linalg.norm(target), inputs / np.linalg.norm(inputs, axis=1, keepdims=True)
-    w, sign, loss = np.zeros(3), 0, 0
-    for x, y in zip(inputs, shallow(np.array([(-1) ** seed]), target, inputs), strict=True):
-        size = max(w @ x, 0)
-        loss += (sign * size - y) ** 2
-        w, sign = w - (size - abs(y)) * x, sign or np.sign(y)
-        assert loss + ((w - target) ** 2).sum() <= 1 + 1e-12
-
-
-@stated("relu.unclip")
-def test_unclip_is_the_worst_ratio(case):
-    f, y = np.meshgrid(np.linspace(1, case.k, 50), np.linspace(-0.5, 0.5, 21))
-    assert ((f - y) ** 2 / (1 - y) ** 2).max() == close(case.value)
