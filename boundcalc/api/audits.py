@@ -54,7 +54,7 @@ class Audit(SheetAnswer):
 
     def _sheet(self, options: dict[str, Any]) -> Sheet:
         command = made_by("verify", self._asked, {}, {**self._flags, **options})
-        return audit_sheet(self.statements, command, wrapped="format" in options and options["format"] is None)
+        return audit_sheet(self.statements, command, options.get("format", "html") or "text")
 
     def lines(self, format: str = "text", *, label: str | None = None, standalone: bool = False) -> Iterator[str]:
         if format == "latex":

@@ -15,7 +15,7 @@ Kind = Literal["counterexample", "symbolic", "exact", "numeric", "simulated"]
 KINDS: dict[Kind, str] = {
     "counterexample": "a witness, run afresh; it settles the matter unless it is said to rest on a proof",
     "symbolic": "the constant follows from the steps of the proof; the steps themselves are taken as given",
-    "exact": "true of the finite classes or constructions tried, without floats; evidence for all others",
+    "exact": "true of the finite classes or constructions tried, in fractions or enclosures; evidence for all others",
     "numeric": "true at the points tried, in floating point; evidence, not a proof",
     "simulated": "true in the games played; evidence, not a proof",
 }

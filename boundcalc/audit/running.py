@@ -30,7 +30,10 @@ class StatementResult:
     title: str
     origin: str
     verdict: str
+    claim: str
     remark: str
+    # The ids of its formulas, for `explain` and `evaluate`.
+    results: tuple[str, ...]
     checks: tuple[CheckResult, ...]
 
     @property
@@ -77,7 +80,8 @@ def audit(
             progress(done, len(wanted))
     return tuple(
         StatementResult(
-            each.id, each.source, each.title, each.origin, each.verdict, each.remark,
+            each.id, each.source, each.title, each.origin, each.verdict, each.claim, each.remark,
+            tuple(record.id for record in each.records),
             tuple(results[check] for check in checks_of(each.id)),
         )
         for each in statements

@@ -19,6 +19,8 @@ class Statement:
     title: str
     origin: Origin
     verdict: Verdict
+    # What it says, where no record says it by a formula.
+    claim: str
     # Why the verdict is not "holds", and what holds instead.
     remark: str
     records: tuple[Record, ...]
@@ -81,6 +83,25 @@ _PAPER: tuple[tuple[str, str] | tuple[str, str, Verdict], ...] = (
     ("Lemma G.8", "Lipschitz constant of a network"),
     ("Proposition H.1", "Infinite potential, finite dimension"),
 )
+_CLAIMS = {
+    "1.3": "The L-Lipschitz class has an online dimension of order L^d if q > d, and an infinite one if q <= d.",
+    "1.4": "On the Lipschitz class, one proper learner drives every continuous loss that is 0 on the diagonal to 0.",
+    "1.5": "No learner has a finite mistake bound for two ReLUs on a line, under 0/1 loss.",
+    "1.8": "No eps-efficient proper learner for k >= 2 ReLUs loses o(d), up to logarithms, in time poly(d).",
+    "2.2": "A tree of depth D is realizable if some hypothesis gives the labels of each prefix of length n < D.",
+    "3.2": "Below the scale gap/(2c), a node needs at least as many balls as its two children together.",
+    "A.10": "On a totally bounded class, one proper learner has at most N(eps) - 1 losses above eps, for every eps.",
+    "B.2": "The error of the prediction times (w_t - w).x is at least the square of that error.",
+    "C.3": "It is the greatest depth of a tree of thresholds whose every branch some hypothesis follows by a margin.",
+    "C.4": "If two labels are at least twice the margin apart, one of them lowers the fat-shattering dimension.",
+    "C.7": "The multiscale sum of Lemma C.5 is O(k^2 log^4(ek)), whatever the dimension d.",
+    "C.8": "Along some branch that obeys C.5, the small squared gaps sum to at most 4/d times the scaled dimension.",
+    "C.13": "Each layer multiplies the sequential Rademacher average by at most sqrt(k) rho(T), plus a bias term.",
+    "D.1": "No eps-efficient proper algorithm fits every realizable sample of k >= 2 ReLUs to accuracy eps.",
+    "D.2": "A proper online learner with average loss eps gives a proper batch algorithm with accuracy eps.",
+    "D.3": "No eps-efficient proper online learner has average loss eps at all horizons, nor loses o(d) in d rounds.",
+    "E.1": "Two ReLUs on a line, with weights and biases in [-1, 1], have infinite Littlestone dimension.",
+}
 # For the verdicts above, and where the records' own remarks do not speak of the statement as a whole.
 _REMARKS = {
     "1.3": "It fails at q = d >= 3, where lipschitz.energy bounds the loss. For q = d <= 2 it is true, by "
@@ -117,13 +138,14 @@ def _of_the_paper(heading: str, title: str, own: Verdict = "holds") -> Statement
     verdict = max((own, *(record.verdict for record in records)), key=_BEST_FIRST.index)
     remarks = (record.remark for record in records if record.verdict == verdict != "holds")
     source = heading.replace("eq.4", "(4)")
-    return Statement(id, source, title, "paper", verdict, _REMARKS.get(id) or next(remarks, ""), records)
+    remark = _REMARKS.get(id) or next(remarks, "")
+    return Statement(id, source, title, "paper", verdict, _CLAIMS.get(id, ""), remark, records)
 
 
 @cache
 def all_statements() -> tuple[Statement, ...]:
     derived = (
-        Statement(record.id, record.source, record.title, "derived", record.verdict, "", (record,))
+        Statement(record.id, record.source, record.title, "derived", record.verdict, "", "", (record,))
         for record in all_records()
         if record.origin == "derived"
     )

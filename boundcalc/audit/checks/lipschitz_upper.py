@@ -10,6 +10,7 @@ import numpy as np
 import sympy
 from sympy import S, log, sqrt
 
+from boundcalc.audit import corpus
 from boundcalc.audit.algebra import Proof, is_zero, lg, positive, solved
 from boundcalc.audit.bench import Bench, Case
 from boundcalc.audit.registry import check, require
@@ -20,12 +21,12 @@ _SLOPES = (1, Fraction(149, 100))
 
 @check("exact", "lipschitz.cover", "the codes along the snake path, counted step by step")
 def codes(bench: Bench) -> str:
-    def entropy(case: Case) -> float:
+    def entropy(case: Case) -> Fraction:
         # Half of delta goes to the width of a bin, and half to the change across a cube.
         paths = np.ones(math.ceil(1 / (case.delta / 2)), dtype=object)
         for _ in range(math.ceil(2 * case.L / (case.delta / 2)) ** case.d - 1):
             paths = np.convolve(paths, [1, 1, 1])
-        return math.log2(paths.sum())
+        return corpus.log2(paths.sum())
 
     return bench.equals("lipschitz.cover", entropy, d=(1, 2), L=_SLOPES, delta=(Fraction(1), Fraction(7, 10)))
 

@@ -111,7 +111,7 @@ def shallow_repair(bench: Bench) -> str:
 
 @check("numeric", "C.12", "for every C that it admits, the fat-shattering bound follows from deep-relu.fat")
 def deep_repair(bench: Bench) -> str:
-    grid = {"k": (1, 4), "depth": (2, 3), "alpha": _MARGINS, "C": (1, 130**3, 195**6)}
+    grid: dict[str, Any] = {"k": (1, 4), "depth": (2, 3), "alpha": _MARGINS, "C": (1, 130**3, 195**6)}
     return bench.bounds("C.12.fat", lambda case: bench.value("deep-relu.fat", **vars(case)), **grid)
 
 
