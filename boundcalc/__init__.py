@@ -11,7 +11,9 @@ from boundcalc.errors import BoundcalcError, HypothesisError, InputError, NoAnsw
 from boundcalc.version import VERSION
 
 if TYPE_CHECKING:
+    from boundcalc.api.audits import verify
     from boundcalc.api.bounds import bound
+    from boundcalc.api.entropies import entropy
     from boundcalc.api.evaluations import evaluate
     from boundcalc.api.explanations import catalog, explain
     from boundcalc.api.finite_classes import finite
@@ -32,6 +34,7 @@ __all__ = [
     "RefutedWarning",
     "bound",
     "catalog",
+    "entropy",
     "evaluate",
     "explain",
     "finite",
@@ -40,20 +43,23 @@ __all__ = [
     "simulate",
     "solve",
     "table",
+    "verify",
 ]
 
 _HOMES = {
     "Number": "arithmetic.number",
     "bound": "api.bounds",
     "catalog": "api.explanations",
+    "entropy": "api.entropies",
     "evaluate": "api.evaluations",
     "explain": "api.explanations",
-    "plot": "api.plots",
-    "solve": "api.solutions",
     "finite": "api.finite_classes",
-    "simulate": "api.simulating",
+    "plot": "api.plots",
     "replay": "api.replaying",
+    "simulate": "api.simulating",
+    "solve": "api.solutions",
     "table": "api.tables",
+    "verify": "api.audits",
 }
 
 

@@ -117,6 +117,11 @@ class HeldPower(Function):
         return rf"\left({text}\right)^{{{exp}}}" if exp else text
 
 
+def root(product: Expr) -> Expr:
+    """A square root that stays whole, where sympy would write sqrt(2)*sqrt(k)."""
+    return HeldPower(product, S.Half)
+
+
 class NamedFunction(Function):
     """A root, a recursion or a long sum that a formula calls by name."""
 

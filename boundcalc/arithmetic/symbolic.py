@@ -111,6 +111,8 @@ class _Substitution:
         if isinstance(node, sympy.Piecewise):
             return self._branches(node)
         arguments = [self.visit(argument) for argument in node.args]
+        if isinstance(node, HeldPower) and arguments[0].is_Mul and arguments[1] is S.Half and not self.eager:
+            return HeldPower(*arguments)
         if isinstance(node, sympy.Pow | HeldPower):
             return power(*arguments, eager=self.eager)
         if isinstance(node, sympy.exp):

@@ -150,6 +150,9 @@ def curves(targets: Sequence[Target], axes: Sequence[Axis], x: str | None, progr
         raise InputError(
             f"that makes more than {MAX_CURVES} curves. Give {varying[0] if varying else 'it'} fewer values."
         )
+    # A parameter that was left out is found at the first point, and not after the last.
+    for target in targets:
+        _ends(target.cell(next(grid.walk())[1], DIGITS), target)
     table = Tabulation.of(targets, [*others, chosen], DIGITS, False, progress)
     rows: dict[tuple[Any, int], list[tuple[Number, str | None, str | None]]] = {}
     for key, (values, cells) in zip(keys, table.rows(), strict=True):

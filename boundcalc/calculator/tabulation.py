@@ -12,7 +12,8 @@ from boundcalc.arithmetic.compiler import free_names
 from boundcalc.arithmetic.number import Number, unpack
 from boundcalc.arithmetic.symbolic import compose
 from boundcalc.calculator.brackets import Ends, Survey
-from boundcalc.calculator.conditions import need
+from boundcalc.calculator.conditions import UnmetHypothesisError, need
+from boundcalc.calculator.findings import quotient
 from boundcalc.calculator.grids import Axis, Grid, as_formula, read_axis
 from boundcalc.calculator.outcomes import ResultQuery
 from boundcalc.calculator.routes import class_signature
@@ -46,6 +47,10 @@ class Cell:
     bracket: tuple[Bounded, Bounded] | None = None
     conditions: tuple[Basic, ...] = ()
     reason: str | None = None
+    # The hypothesis that fails, if that is the reason.
+    unmet: Basic | None = None
+    # Of a bracket's ends, taken before they were rounded.
+    ratio: Number | None = None
 
 
 class Target(ABC):
@@ -92,6 +97,8 @@ class Target(ABC):
     def cell(self, values: Mapping[str, Any], digits: int, closed_form: bool = False) -> Cell:
         try:
             return self.compute(self.setting(values), digits, closed_form)
+        except UnmetHypothesisError as error:
+            return _outside(error.hypothesis)
         except (HypothesisError, NoAnswerError) as error:
             return _refused(str(error).removeprefix(f"{self.signature.owner} ").rstrip("."))
 
@@ -103,6 +110,11 @@ class Target(ABC):
 @cache
 def _refused(reason: str) -> Cell:
     return Cell(reason=reason)
+
+
+@cache
+def _outside(hypothesis: Basic) -> Cell:
+    return Cell(reason=need(hypothesis), unmet=hypothesis)
 
 
 class ResultTarget(Target):
@@ -149,8 +161,7 @@ class ResultTarget(Target):
             return super().cells(grid, digits, closed_form)
         levels = {names[axis.name]: level for level, axis in enumerate(grid.axes) if axis.name in names}
         staged = StagedFormula(formula, list(dict.fromkeys(hypotheses)), levels, len(grid.axes))
-        refuse = cache(lambda hypothesis: _refused(need(hypothesis)))
-        return staged_cells(staged, grid, names, digits, refuse, lambda values: self.cell(values, digits))
+        return staged_cells(staged, grid, names, digits, _outside, lambda values: self.cell(values, digits))
 
 
 class ClassTarget(Target):
@@ -176,7 +187,8 @@ class ClassTarget(Target):
             )
             for end in (ends.lower, ends.upper)
         )
-        return Cell(bracket=(lower, upper), conditions=ends.conditions)
+        ratio = quotient(ends.upper.number, ends.lower.number, 8)
+        return Cell(bracket=(lower, upper), conditions=ends.conditions, ratio=ratio)
 
 
 def read_axes(targets: Sequence[Target], given: Mapping[str, Any]) -> list[Axis]:

@@ -20,7 +20,7 @@ def tree(derivation: Derivation, role: str = "", *, with_proofs: bool = False) -
     steps += [tree(part, "from", with_proofs=with_proofs) for part in record.parts]
     if with_proofs:
         steps += [tree(find(id)(), "uses", with_proofs=True) for id in record.follows_from]
-    stop = fed[0][1].record.early_stop if record is STOPPED else None
+    stop = fed[0][1].record.early_stop if record is STOPPED and fed else None
     return {
         "id": record.id,
         "role": role,

@@ -98,18 +98,21 @@ def _notes(sheet: Sheet) -> str:
     if not sheet.notes:
         return ""
     notes = "\\par\n".join(rf"\noindent {as_latex(note)}" for note in sheet.notes)
-    return f"{{\\footnotesize\\raggedright\n{notes}\\par}}\n"
+    return f"{{\\footnotesize\\raggedright\n{notes}\\par}}"
 
 
 def _floating_table(sheet: Sheet, kinds: str, setup: str, label: str | None, wraps: Sequence[bool]) -> Iterator[str]:
     yield f"\\begin{{table}}[htbp]\n\\centering{setup}\n{_caption(sheet, label)}\n\\smallskip\n"
-    yield f"\\begin{{tabular}}{{{kinds}}}\n{_head(sheet)}"
+    yield f"\\sbox0{{\\begin{{tabular}}{{{kinds}}}\n{_head(sheet)}"
     yield from (_row(row, wraps) for row in sheet.rows())
-    yield f"\\bottomrule\n\\end{{tabular}}\n\\par\\smallskip\n{_notes(sheet)}\\end{{table}}\n"
+    yield "\\bottomrule\n\\end{tabular}}\\usebox0\\par\\smallskip\n"
+    # The notes are as wide as the table, unless that is very narrow.
+    yield f"\\parbox{{\\ifdim\\wd0>20em \\wd0 \\else 20em\\fi}}{{{_notes(sheet)}}}\n" * bool(sheet.notes)
+    yield "\\end{table}\n"
 
 
 def _long_table(sheet: Sheet, kinds: str, setup: str, label: str | None, wraps: Sequence[bool]) -> Iterator[str]:
     yield f"\\begingroup{setup}\n\\begin{{longtable}}{{{kinds}}}\n{_caption(sheet, label)} \\\\\n"
     yield f"{_head(sheet)}\\endfirsthead\n{_head(sheet)}\\endhead\n\\bottomrule\n\\endfoot\n"
     yield from (_row(row, wraps) for row in sheet.rows())
-    yield f"\\end{{longtable}}\n{_notes(sheet)}\\endgroup\n"
+    yield f"\\end{{longtable}}\n{_notes(sheet)}\n\\endgroup\n"

@@ -42,15 +42,11 @@ def all_hypotheses(record: Record) -> tuple[Basic, ...]:
     return open_conditions(record().hypotheses, Point())
 
 
-def _kind(record: Record) -> str:
+def kind_of(record: Record) -> str:
     what = quantity_name(record.quantity) + " over T rounds" * record.horizon
-    if record.quantity == "constant":
-        return "a constant"
-    return (
-        f"the exact {what}"
-        if record.side == "exact"
-        else f"{'an upper' if record.side == 'upper' else 'a lower'} bound on the {what}"
-    )
+    lead = {"exact": "the exact", "upper": "an upper bound on the", "lower": "a lower bound on the"}[record.side]
+    kind = "a constant" if record.quantity == "constant" else f"{lead} {what}"
+    return kind if record.subject == "activation" else f"{kind}, under {LOSSES[record.loss]}"
 
 
 def _meanings(parameters: Sequence[Parameter]) -> list[tuple[str, str]]:
@@ -69,7 +65,7 @@ def record_text(record: Record) -> str:
         ),
         ("assuming", "; ".join(record.assumptions)),
         *(("where", line) for line in definitions([written_out(record)])),
-        ("it is", _kind(record) + (f", under {LOSSES[record.loss]}" if record.subject != "activation" else "")),
+        ("it is", kind_of(record)),
         ("class", record.subject),
         ("learner", record.learner or ""),
         ("in T rounds", stop.rule if stop else ""),

@@ -8,7 +8,6 @@ from typing import Any
 
 from sympy import Expr
 
-from boundcalc.calculator.findings import quotient
 from boundcalc.calculator.settings import value_text
 from boundcalc.calculator.tabulation import Bounded, Cell, Tabulation, Target
 from boundcalc.errors import InputError, unknown
@@ -64,6 +63,7 @@ class _Painter:
         # What every cell assumes is said once, below the table.
         self.shared = tuple(each for each in conditions[0] if each in shared) if shared else ()
         footnotes = dict.fromkeys(note for cell in cells for note in self._footnotes(cell))
+        self.unmet = {cell.reason: cell.unmet for cell in cells if cell.unmet is not None and cell.unmet.is_Relational}
         letters = ("".join(word) for length in count(1) for word in product(ascii_lowercase, repeat=length))
         self.marks = {note: Mark(letter) for note, letter in zip(footnotes, letters, strict=False)}
         self.has_numbers = len(cells) < sum(map(len, table.columns)) or any(
@@ -81,11 +81,13 @@ class _Painter:
         if cell.bracket and cell.bracket[1].by is None and not _is_infinite(cell.bracket[0]):
             yield _NO_UPPER_BOUND
 
+    def _worded(self, note: Any) -> Rich:
+        if not isinstance(note, str):
+            return "if ", conditions_phrase(note)
+        return ("needs ", maths(self.unmet[note])) if note in self.unmet else note
+
     def notes(self) -> list[Rich]:
-        notes: list[Rich] = [
-            (mark, " ", note if isinstance(note, str) else ("if ", conditions_phrase(note)))
-            for note, mark in self.marks.items()
-        ]
+        notes: list[Rich] = [(mark, " ", self._worded(note)) for note, mark in self.marks.items()]
         notes += [("Every entry assumes ", conditions_phrase(self.shared), ".")] if self.shared else []
         notes += [rounding_note(self.table.digits)] * self.has_numbers
         return [*notes, *table_notes(self.table)]
@@ -131,7 +133,7 @@ class _Painter:
         (lower, upper), (low, high) = self._ends(cell.bracket), cell.bracket
         if self.layout.sources:
             return [self._marked(lower, cell), low.by or "", self._marked(upper, cell), high.by or ""]
-        ratio = quotient(high.number, low.number, 8)
+        ratio = cell.ratio
         return [
             self._marked(lower, cell),
             self._marked(upper, cell),

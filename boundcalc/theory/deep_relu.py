@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sympy import log, sqrt, symbols
 
-from boundcalc.arithmetic.nodes import log2
+from boundcalc.arithmetic.nodes import log2, root
 from boundcalc.theory import deep_relu_derived
 from boundcalc.theory.conversions import capped_at
 from boundcalc.theory.deep_relu_derived import CONSTANT, LIPSCHITZ, PARAMETER_COUNT
@@ -22,7 +22,7 @@ _ADMISSIBLE = (
 )
 _MAIN = {"verdict": "gap", "remark": f"It rests on Claim C.13, which deep-relu.fat repairs. {_ADMISSIBLE}"}
 _NEEDS_K2 = "The paper gives only the order of K2; its value here is deep-relu.lipschitz."
-_PARAMETER_RADIUS = sqrt(2 * depth * k)
+_PARAMETER_RADIUS = root(2 * depth * k)
 
 PARAMETERS = topic.paper(
     "C.12.parameters", "Section C.5", "Number of parameters",

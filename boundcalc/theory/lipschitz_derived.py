@@ -7,6 +7,7 @@ from dataclasses import replace
 import sympy
 from sympy import Expr, Rational, S, Sum, log, sqrt, symbols
 
+from boundcalc.arithmetic.compiler import free_names
 from boundcalc.arithmetic.nodes import Evaluator, NamedFunction, cases, ceiling, equal, floor, log2, maximum, minimum
 from boundcalc.arithmetic.roots import only_root
 from boundcalc.arithmetic.values import ONE, ZERO, Value
@@ -60,8 +61,10 @@ class ranked_errors(NamedFunction):
         return head + Sum(_ranked(n), (n, m1 + 1, minimum(K, far))) + cases((tail, above(K, far)), (0, True))
 
     @classmethod
-    def written_out(cls, *arguments: Expr) -> Expr:
-        return cls.defined_at(*arguments)
+    def written_out(cls, *arguments: Expr) -> Expr | None:
+        written = cls.defined_at(*arguments)
+        # A long sum of numbers could not be evaluated again; this function can.
+        return written if free_names(written) or not written.has(Sum) else None
 
 
 _GAP_VALUE = (2 * (1 + (1 - 2 ** (1 - q)) ** (1 / q))) ** -q

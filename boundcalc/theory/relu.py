@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sympy import Expr, Rational, Sum, log, sqrt, symbols
 
-from boundcalc.arithmetic.nodes import ceiling, log2
+from boundcalc.arithmetic.nodes import ceiling, log2, root
 from boundcalc.arithmetic.symbolic import substitute
 from boundcalc.theory.conversions import (
     CLIPPED_TRIANGLE,
@@ -73,11 +73,11 @@ LARGE_GAPS = shallow.paper(
 )  # fmt: skip
 scaled.paper(
     "C.9", "Lemma C.9", "Euclidean Lipschitz constant of the scaled class in its parameters",
-    "lipschitz_constant", "upper", sqrt(2 * k * d),
+    "lipschitz_constant", "upper", root(2 * k * d),
 )  # fmt: skip
 shallow.paper(
     "C.10", "Lemma C.10", "Euclidean cover of the parameters",
-    "log2_cover", "upper", k * (d + 1) * log2(3 * sqrt(2 * k) / radius),
+    "log2_cover", "upper", k * (d + 1) * log2(3 * root(2 * k) / radius),
     subject="relu parameters", loss="any",
 )  # fmt: skip
 DIRECT_POTENTIAL = clipped.paper(
@@ -94,7 +94,7 @@ shallow.paper(
     "minimax_loss", "upper", squared_loss(DIRECT_DIMENSION()),
 )  # fmt: skip
 
-_SCALED_RADIUS = 3 * sqrt(2 * k) * (1 + sqrt(k * d / 2))
+_SCALED_RADIUS = 3 * root(2 * k) * (1 + root(k * d / 2))
 scaled.paper(
     "C.11.cover", "Proposition C.11", "Cover of the scaled comparison class",
     "log2_cover", "upper", k * (d + 1) * log2(_SCALED_RADIUS / sqrt(eps)),

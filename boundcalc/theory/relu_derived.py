@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sympy import Expr, Rational, S, Sum, asinh, log, pi, sqrt, symbols
 
-from boundcalc.arithmetic.nodes import ceiling, equal, floor, log2, maximum, minimum
+from boundcalc.arithmetic.nodes import ceiling, equal, floor, log2, maximum, minimum, root
 from boundcalc.arithmetic.symbolic import compose
 from boundcalc.theory import relu
 from boundcalc.theory.conversions import capped_at
@@ -19,7 +19,7 @@ j = symbols("j")
 
 
 def neuron_cost(dimension: Expr) -> Expr:
-    return Rational(151, 100) + asinh(sqrt(dimension) / 2) / sqrt(2 * pi)
+    return Rational(151, 100) + asinh(sqrt(dimension) / 2) / root(2 * pi)
 
 
 def merges(squared_gain: Expr) -> Expr:
