@@ -1,0 +1,101 @@
+from fractions import Fraction
+
+import pytest
+
+from boundcalc import InputError, bound, evaluate, solve
+from tests.references import agrees, mp
+
+
+def test_an_exact_answer_is_exact():
+    found = solve("A.3", unknown="L", budget=512000, d=3, q=4)
+    assert (found.status, found.value.exact, found.safe, found.proved) == ("found", 10, "10", True)
+    assert solve("A.3", unknown="L", budget="32/3", d=1, q=2).value.exact == Fraction(4, 3)
+    assert solve("A.4", unknown="eps", budget=6400, d=2, L=1).value.exact == Fraction(1, 10)
+
+
+@pytest.mark.parametrize("nudge", ["+1e-100", "-1e-100"])
+def test_a_near_miss_is_not_called_exact(nudge):
+    found = solve("A.3", unknown="L", budget=f"512000{nudge}", d=3, q=4)
+    assert found.value.exact is None
+    assert (Fraction(found.safe) >= 10) == (nudge[0] == "+")
+
+
+@pytest.mark.parametrize("digits", [2, 40])
+def test_an_irrational_answer_is_enclosed_and_its_safe_end_is_within_the_budget(digits):
+    found = solve("A.3", unknown="L", budget=10**4, d=3, q=4, digits=digits)
+    assert mp.mpf(found.value.lower) < mp.cbrt(mp.mpf(10**4) / 512) < mp.mpf(found.value.upper)
+    assert found.safe == found.value.lower and 512 * Fraction(found.safe) ** 3 <= 10**4
+
+
+def test_a_bound_that_falls_and_then_rises_has_both_ends():
+    def excess(q):
+        return 2 ** (q + 1) * 64 * (mp.log(11, 2) * q / (q - 2) + q / ((q - 2) ** 2 * mp.log(2))) - 20000
+
+    for options, start, side in (({}, 4.4, "lower"), ({"smallest": True}, 2.6, "upper")):
+        found = solve("A.2", unknown="q", budget=20000, d=2, L=1, digits=15, **options)
+        assert agrees(found.safe, mp.findroot(excess, start), digits=13)
+        assert found.safe == getattr(found.value, side) and excess(mp.mpf(found.safe)) <= 0
+
+
+def test_a_narrow_dip_between_the_samples_is_found_by_the_proof():
+    least = min(mp.mpf(evaluate("A.2", d=2, L=1, q=Fraction(q, 100), digits=12).value.upper) for q in range(300, 350))
+    found = solve("A.2", unknown="q", budget=str(least + 1), d=2, L=1)
+    assert found.status == "found" and 3 < float(found.safe) < 3.5
+
+
+def test_an_integer_answer_is_the_last_that_fits():
+    found = solve("relu", unknown="d", budget=100, k=2)
+    assert (
+        found.value.exact == int(mp.floor((2 * mp.sinh((5 - mp.mpf("1.51")) * mp.sqrt(2 * mp.pi))) ** 2))
+        and found.proved
+    )
+    assert solve("A.3", unknown="d", budget=10**9, q="d+1", L=1).value.exact == 9
+    assert solve("A.3", unknown="d", budget=10**9, q=4, L=1).value.exact == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "unknown", "budget", "values"),
+    [
+        ("network", "k", 10**6, {"d": 784, "depth": 3, "q": 2}),
+        ("deep-relu", "depth", 10**5, {"d": 100, "k": 4}),
+        ("lipschitz", "T", 5, {"d": 1, "q": 1, "L": 1}),
+        ("two-relu", "d", 10**4, {"q": 2, "paper": True}),
+    ],
+)
+def test_a_class_is_within_the_budget_at_the_answer_and_over_it_at_the_next(name, unknown, budget, values):
+    last = solve(name, unknown=unknown, budget=budget, **values).value.exact
+    uppers = [
+        Fraction(bound(name, digits=30, **values, **{unknown: last + step}).minimax_loss.upper) for step in (0, 1)
+    ]
+    assert uppers[0] <= budget < uppers[1]
+
+
+def test_none_and_every_value():
+    assert solve("A.3", unknown="L", budget=1, d=3, q=4).status == "none"
+    assert solve("relu", unknown="d", budget=1, k=2).status == "none"
+    assert solve("lipschitz", unknown="L", budget=10**9, d=2, q=1).status == "none"
+    assert solve("single-relu", unknown="d", budget=1).status == "all"
+    assert solve("lipschitz", unknown="T", budget=200, d=3, q=3, L=1).status == "all"
+    assert solve("A.3", unknown="L", budget=10**9, d=3, q=4, range="1..10").status == "all"
+
+
+def test_it_says_what_it_searched_and_what_it_only_sampled():
+    found = solve("A.3", unknown="q", budget=100, d=3, L=1, range=(1, 50)).to_dict()
+    assert (found["goal"], found["searched"]) == ("smallest", {"lower": "1", "upper": "50"})
+    assert found["proved"] == (not found["only_sampled"])
+    assert solve("A.3", unknown="q", budget=100, d=3, L=1, range="1..50", largest=True).value.exact == 50
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"unknown": "L", "d": 3}, "give a value for q"),
+        ({"unknown": "L", "d": 3, "q": 4, "L": 1}, "takes no value"),
+        ({"unknown": "l", "d": 3, "q": 4}, "Did you mean L"),
+        ({"unknown": "L", "d": 3, "q": 2}, "needs q > d"),
+        ({"unknown": "L", "d": 3, "q": 4, "range": "0..1/2"}, "no value that L can take"),
+    ],
+)
+def test_bad_questions(options, words):
+    with pytest.raises(InputError, match=words):
+        solve("A.3", budget=10, **options)
