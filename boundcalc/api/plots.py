@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from boundcalc.api.common import Answer, Frozen, envelope, made_by, merged, typed_values
-from boundcalc.api.targets import read_targets
+from boundcalc.api.targets import cover_options, read_targets
 from boundcalc.arithmetic.point import Point
 from boundcalc.calculator.curves import curves
 from boundcalc.calculator.phases import Phase, phases
@@ -120,6 +120,16 @@ def plot(
     log_y: bool | None = None,
     title: str | None = None,
     output: PathLike | None = None,
+    diam: object = None,
+    cover: bool = False,
+    packing: bool = False,
+    sup_norm: bool = False,
+    loss: str | None = None,
+    triangle: object = None,
+    modulus: object = None,
+    inverse_modulus: object = None,
+    variable: str | None = None,
+    time_limit: object = None,
     progress: Progress | None = None,
     parameters: Mapping[str, Any] | None = None,
     **values: Any,
@@ -128,6 +138,7 @@ def plot(
 
     A range without a step is sampled for you. A list for another parameter gives one curve per value. With `phase`,
     or the target "phase", it is the (d, q) diagram of the Lipschitz class. `output` saves it at once.
+    A target may be a covering formula, with the options of `entropy`.
     """
     given = {
         name: list(value) if isinstance(value, Iterator) else value
@@ -135,7 +146,11 @@ def plot(
     }
     if output is not None:
         plot_format(output, None)
-    options = {"paper": paper, "phase": phase, "quantity": None if quantity == "minimax_loss" else quantity}
+    asked = cover_options(
+        targets, given, diam=diam, cover=cover, packing=packing, sup_norm=sup_norm, loss=loss, triangle=triangle,
+        modulus=modulus, inverse_modulus=inverse_modulus, variable=variable, time_limit=time_limit,
+    )  # fmt: skip
+    options = {**asked, "paper": paper, "phase": phase, "quantity": None if quantity == "minimax_loss" else quantity}
     options |= {"against": against, "title": title}
     for which, is_log in (("x", log_x), ("y", log_y)):
         options |= {f"log_{which}": is_log, f"no_log_{which}": is_log is False}
@@ -145,7 +160,7 @@ def plot(
             raise InputError("only the class lipschitz has a phase diagram.")
         made = Plot(_phase_diagram(given, paper, title), given, [DERIVED_CAVEAT] * (not paper), command)
     else:
-        columns = read_targets(targets, given, quantity=quantity, paper=paper, compare=False)
+        columns = read_targets(targets, given, quantity=quantity, paper=paper, compare=False, options=asked)
         axes = read_axes(columns, given)
         # The paper's band goes behind a single class's own; with more curves it would only clutter.
         if (
@@ -153,7 +168,9 @@ def plot(
             and [each.side for each in columns].count("bracket") == 1
             and sum(not axis.is_single for axis in axes) == 1
         ):
-            columns = read_targets(targets, given, quantity=quantity, paper=False, compare=True)
+            columns = read_targets(
+                targets, given, quantity=quantity, paper=False, compare=True, options=asked, compare_formulas=False
+            )
         data = curves(columns, axes, against and (columns[0].signature.own_name(against) or against), progress)
         made = Plot(Chart.of(data, log_x, log_y, title), given, table_notes(data.table), command)
     if output is not None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from boundcalc.api.common import Frozen, envelope, made_by, merged, typed_values
 from boundcalc.api.sheets import SheetAnswer
-from boundcalc.api.targets import read_targets
+from boundcalc.api.targets import cover_options, read_targets
 from boundcalc.arithmetic.number import DEFAULT_DIGITS, Number
 from boundcalc.calculator.outcomes import check_digits
 from boundcalc.calculator.settings import value_text
@@ -110,6 +110,16 @@ def table(
     caption: str | None = None,
     caption_latex: str | None = None,
     headings: Mapping[str, str] | None = None,
+    diam: object = None,
+    cover: bool = False,
+    packing: bool = False,
+    sup_norm: bool = False,
+    loss: str | None = None,
+    triangle: object = None,
+    modulus: object = None,
+    inverse_modulus: object = None,
+    variable: str | None = None,
+    time_limit: object = None,
     progress: Progress | None = None,
     parameters: Mapping[str, Any] | None = None,
     **values: Any,
@@ -118,6 +128,9 @@ def table(
 
     A value is a number, a list, a Python range, or text such as "1..4:0.5" or "10..1e6:x10". Cells are numbers, or
     formulas where a parameter is left out or `closed_form` is set. `progress` is called with (done, total).
+
+    A target may be a covering formula, with the options of `entropy`. Its column holds the bound on V or D if there
+    is a loss, and else the potential.
     """
     if caption is not None and caption_latex is not None:
         raise InputError("give either caption or caption_latex, not both.")
@@ -127,13 +140,18 @@ def table(
         for name, value in merged(parameters, values).items()
     }
     named = tuple(each for target in targets for each in (target if is_many(target) else [target]))  # type: ignore[attr-defined]
-    columns = read_targets(named, given, quantity=quantity, paper=paper, compare=compare)
+    asked = cover_options(
+        named, given, diam=diam, cover=cover, packing=packing, sup_norm=sup_norm, loss=loss, triangle=triangle,
+        modulus=modulus, inverse_modulus=inverse_modulus, variable=variable, time_limit=time_limit,
+    )  # fmt: skip
+    columns = read_targets(named, given, quantity=quantity, paper=paper, compare=compare, options=asked)
     axes = read_axes(columns, given)
     own = {str(name): str(heading) for name, heading in (headings or {}).items()}
     across = across and (columns[0].signature.own_name(across) or across)
     layout = Layout(Raw(caption_latex) if caption_latex else caption or "", own, across, sources and not compare)
     check_layout(layout, [axis.name for axis in axes], columns)
     options = {
+        **asked,
         "paper": paper,
         "compare": compare,
         "quantity": None if quantity == "minimax_loss" else quantity,

@@ -1,17 +1,27 @@
 """What `table` and `plot` can be asked about."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from sympy import Expr
 
 from boundcalc.api.evaluations import warn_if_refuted
 from boundcalc.api.explanations import find_either
 from boundcalc.calculator.tabulation import ClassTarget, ResultTarget, Target
 from boundcalc.errors import InputError, unknown
+from boundcalc.syntax.printing import formula_text
+from boundcalc.theory.classes import FunctionClass
 from boundcalc.theory.records import Quantity, Record
 
 _QUANTITIES: dict[str, Quantity] = {
     **dict.fromkeys(("minimax_loss", "minimax-loss", "V"), "minimax_loss"),
     **dict.fromkeys(("online_dimension", "online-dimension", "D"), "online_dimension"),
 }
+_POTENTIAL = ("potential", "Phi")
+DEFAULT_QUANTITY = "minimax_loss"
+_RADIUS = re.compile("(?<![A-Za-z])((var)?epsilon|eps)(?![A-Za-z])|[εϵ]")
+_OPERATOR = re.compile(r"[(^*/{]")
 
 
 def read_quantity(name: str) -> Quantity:
@@ -20,28 +30,90 @@ def read_quantity(name: str) -> Quantity:
     return _QUANTITIES[name]
 
 
-def read_targets(
-    named: Sequence[object], names: Collection[str], *, quantity: str, paper: bool, compare: bool
+def _is_formula(target: object, options: Mapping[str, Any]) -> bool:
+    """A mistyped id or class must not pass for a formula, so that needs its radius, or else a bracket or a power."""
+    if not isinstance(target, str):
+        return isinstance(target, Expr)
+    return bool(_RADIUS.search(target) or (options and _OPERATOR.search(target)))
+
+
+def _cover_targets(
+    formula: object, names: Collection[str], quantity: str, papers: Sequence[bool], options: Mapping[str, Any]
 ) -> list[Target]:
-    """`names` are the parameters that were given. With `compare`, the paper's bracket stands before each class's."""
+    from boundcalc.integrals.columns import CoverTarget
+    from boundcalc.integrals.reading import CoverOptions, read_cover
+    from boundcalc.render.covers import column_notes
+
+    asked = CoverOptions(**options)
+    cover = read_cover(formula, asked, names)
+    if cover.loss is None and (quantity not in (DEFAULT_QUANTITY, *_POTENTIAL) or len(papers) > 1):
+        raise InputError("a formula needs a loss for a bound on V or D, such as --loss power:2.")
+    bounded: Quantity = "potential" if cover.loss is None or quantity in _POTENTIAL else read_quantity(quantity)
+    name = formula_text(cover.given)
+    return [
+        CoverTarget(
+            f"{name} (paper)" if is_paper and len(papers) > 1 else name,
+            cover,
+            bounded,
+            is_paper,
+            asked.seconds,
+            column_notes(cover, bounded, is_paper),
+        )
+        for is_paper in papers
+    ]
+
+
+def read_targets(
+    named: Sequence[object],
+    names: Collection[str],
+    *,
+    quantity: str,
+    paper: bool,
+    compare: bool,
+    options: Mapping[str, Any] | None = None,
+    compare_formulas: bool = True,
+) -> list[Target]:
+    """`names` are the parameters that were given. With `compare`, the paper's bound stands before each best one.
+
+    `options` are those of `entropy` that were given, for the targets that are formulas.
+    """
+    options = options or {}
     if not named:
-        raise InputError("name a result or a class, such as A.3 or lipschitz. `boundcalc list` shows them.")
+        raise InputError("name a result, a class or a formula, such as A.3 or lipschitz. `boundcalc list` shows them.")
     if paper and compare:
         raise InputError("give either --paper or --compare: --compare shows the paper's bracket beside the best one.")
-    bounded = read_quantity(quantity)
+    subjects = dict.fromkeys(each if _is_formula(each, options) else find_either(each) for each in named)
+    has_formula = any(isinstance(each, str | Expr) for each in subjects)
+    if options and not has_formula:
+        flag = next(iter(options)).replace("_", "-")
+        raise InputError(f"--{flag} is for a covering formula, such as 'd*log2(3/eps)'.")
+    if not (has_formula and quantity in _POTENTIAL):
+        read_quantity(quantity)
     targets: list[Target] = []
-    for subject in dict.fromkeys(map(find_either, named)):
+    for subject in subjects:
         if isinstance(subject, Record):
             target = ResultTarget(subject, list(names))
             if paper and target.is_derived:
                 raise InputError(f"{subject.id} is derived or rests on a derived constant, so --paper leaves it out.")
             warn_if_refuted(subject)
             targets.append(target)
+        elif not isinstance(subject, FunctionClass):
+            papers = (True, False) if compare and compare_formulas else (paper,)
+            targets += _cover_targets(subject, names, quantity, papers, options)
         elif compare:
             prefix = f"{subject.name} " * (len(named) > 1)
             targets += [
-                ClassTarget(subject, bounded, only, prefix + name) for only, name in ((True, "paper"), (False, "best"))
+                ClassTarget(subject, read_quantity(quantity), only, prefix + name)
+                for only, name in ((True, "paper"), (False, "best"))
             ]
         else:
-            targets.append(ClassTarget(subject, bounded, paper))
+            targets.append(ClassTarget(subject, read_quantity(quantity), paper))
     return targets
+
+
+def cover_options(targets: Sequence[object], given: dict[str, Any], **options: Any) -> dict[str, Any]:
+    """The options that were given. Some results have a parameter `diam`; without a formula, it goes into `given`."""
+    chosen = {name: value for name, value in options.items() if value is not None and value is not False}
+    if "diam" in chosen and "diam" not in given and not any(_is_formula(each, chosen) for each in targets):
+        given["diam"] = chosen.pop("diam")
+    return chosen

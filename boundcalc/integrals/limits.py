@@ -1,10 +1,17 @@
 """The time limit, and the ways in which an integration ends early."""
 
+import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from boundcalc.errors import InputError
 
 DEFAULT_TIME_LIMIT = 10
+
+# The limit in seconds, and when it ends. Every loop asks, so no signal is needed and it works in any thread.
+_LIMIT = ContextVar("time limit", default=(math.inf, math.inf))
 
 
 class OutsideRangeError(InputError):
@@ -15,21 +22,19 @@ class OutOfTimeError(Exception):
     pass
 
 
-class Deadline:
-    """Every loop asks it, so no signal is needed and it works in any thread."""
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    token = _LIMIT.set((seconds, time.monotonic() + seconds))
+    try:
+        yield
+    finally:
+        _LIMIT.reset(token)
 
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
-        self._end = time.monotonic() + seconds
 
-    @property
-    def left(self) -> float:
-        return self._end - time.monotonic()
+def is_late() -> bool:
+    return time.monotonic() > _LIMIT.get()[1]
 
-    @property
-    def complaint(self) -> str:
-        return f"nothing was proved within the time limit of {self.seconds:g} s"
 
-    def check(self) -> None:
-        if self.left < 0:
-            raise OutOfTimeError
+def check_time() -> None:
+    if is_late():
+        raise OutOfTimeError(f"nothing was proved within the time limit of {_LIMIT.get()[0]:g} s")

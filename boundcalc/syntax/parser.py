@@ -17,9 +17,11 @@ from boundcalc.arithmetic.symbolic import rational, substitute
 from boundcalc.arithmetic.values import exact_logarithm
 from boundcalc.errors import InputError, shorten, unknown
 from boundcalc.syntax.literals import bounded_power, decimal
+from boundcalc.syntax.special import factorial, hyp2f1, uppergamma
 from boundcalc.syntax.spelling import GREEK, normalise
 
 MAX_NESTING = 50
+MAX_BRANCHES = 50
 
 _CONSTANTS = {"e": S.Exp1, "pi": S.Pi, **dict.fromkeys(("inf", "oo", "infinity", "Inf", "Infinity"), S.Infinity)}
 _WORDS = {*GREEK, "eps", "depth"}
@@ -32,7 +34,9 @@ def _logarithm(number: Expr, base: Expr = S.Exp1) -> Expr:
         whole = exact_logarithm(fmpq(number.p, number.q), fmpq(base.p))
         if whole is not None:
             return rational(whole)
-    return sympy.log(number, evaluate=False) / sympy.log(base, evaluate=base is S.Exp1)
+    if base is S.Exp1:
+        return sympy.log(number, evaluate=False)
+    return sympy.log(number, evaluate=False) * bounded_power(_called("ln", [base]), S.NegativeOne)
 
 
 def _as_written(function: type) -> Callable[..., Expr]:
@@ -44,6 +48,7 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Expr], range]] = {
     "log": (_logarithm, range(1, 3)),
     "ln": (_logarithm, range(1, 2)),
     "log2": (log2, range(1, 2)),
+    "loglog": (lambda number: _logarithm(_called("ln", [number])), range(1, 2)),
     "log10": (lambda number: _logarithm(number, S(10)), range(1, 2)),
     "exp": (lambda number: bounded_power(S.Exp1, number), range(1, 2)),
     "sqrt": (lambda number: bounded_power(number, S.Half), range(1, 2)),
@@ -55,6 +60,9 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Expr], range]] = {
     "asinh": (_as_written(sympy.asinh), range(1, 2)),
     "loggamma": (_as_written(sympy.loggamma), range(1, 2)),
     "binomial": (_as_written(sympy.binomial), range(2, 3)),
+    "factorial": (factorial, range(1, 2)),
+    "uppergamma": (uppergamma, range(2, 3)),
+    "hyp2f1": (hyp2f1, range(4, 5)),
 }
 
 
@@ -71,7 +79,13 @@ def parse(typed: str) -> Expr:
     except lark.UnexpectedInput as error:
         raise InputError(f"cannot read '{shorten(typed)}': {_complaint(text, error)}.") from None
     _check_nesting(text, tree)
-    return _Builder(text).build(tree)
+    try:
+        return _Builder(text).build(tree)
+    except InputError:
+        raise
+    except (ArithmeticError, ValueError):
+        # sympy asks floats about the numbers that it multiplies, and they fail on infinities and huge values.
+        raise InputError(f"'{shorten(typed)}' holds a number that cannot be evaluated.") from None
 
 
 def _complaint(text: str, error: lark.UnexpectedInput) -> str:
@@ -166,6 +180,8 @@ class _Builder:
             raise InputError(f"an operator is missing before {shorten(after)} in '{shorten(self.text)}'.")
         if len(unit) > 1 and right.data not in ("head", "call"):
             raise self._bare_argument(unit, "*", after)
+        if before == "Gamma" and after[0] == "(":
+            raise InputError("Gamma(x) is ambiguous: write factorial(x - 1) for the function, or Gamma*(x).")
         if left.data == "name" and touching and after[0] == "(" and before.isalnum() and before not in _WORDS:
             if len(before) > 1 and not before[1:].isdigit():
                 raise unknown("function", before, _FUNCTIONS, hint=f"For a product, write {before}*(...).")
@@ -188,6 +204,9 @@ class _Builder:
     def _floor(self, inner: Any) -> Expr:
         return _called("floor", [self.build(inner)])
 
+    def _factorial(self, inner: Any) -> Expr:
+        return _called("factorial", [self.build(inner)])
+
     def _binomial(self, top: Any, bottom: Any) -> Expr:
         return _called("binomial", [self.build(top), self.build(bottom)])
 
@@ -199,7 +218,7 @@ class _Builder:
         if name.startswith("log_"):
             base = name.removeprefix("log_")
             name, arguments = "log", [*arguments, decimal(base) if base.isdigit() else self._name(base)]
-        value = _called({"ceiling": "ceil", "binom": "binomial"}.get(name, name.lower()), arguments)
+        value = _called({"ceiling": "ceil", "binom": "binomial"}.get(name.lower(), name.lower()), arguments)
         return value if exponent is None else bounded_power(value, self.build(exponent))
 
 
@@ -210,7 +229,14 @@ def _called(name: str, arguments: list[Expr]) -> Expr:
         raise InputError(f"{name} takes {wanted} argument{'s' * (counts[-1] > 1)}, not {len(arguments)}.")
     if any(argument.has(S.ComplexInfinity, S.NaN, S.ImaginaryUnit) for argument in arguments):
         return S.NaN
-    return substitute(function(*arguments), {})
+    call = function(*arguments)
+    # Each pair of them is compared, and a nested max counts as part of the outer one.
+    if (
+        name in ("min", "max")
+        and sum(len(each.args) if each.func is call.func else 1 for each in arguments) > MAX_BRANCHES
+    ):
+        raise InputError(f"{name} takes at most {MAX_BRANCHES} arguments.")
+    return substitute(call, {})
 
 
 def _unsigned(term: Any) -> Any:

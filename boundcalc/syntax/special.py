@@ -8,13 +8,17 @@ from flint import arb, fmpq
 
 from boundcalc.arithmetic.balls import BALLS
 from boundcalc.arithmetic.nodes import Evaluator, NamedFunction
-from boundcalc.arithmetic.values import ONE, UndecidedError, UndefinedError, Value, sign_of
+from boundcalc.arithmetic.values import ONE, TooCostlyError, UndecidedError, UndefinedError, Value, sign_of
 
 _LARGEST_EXACT_FACTORIAL = 1000
+_LARGEST_PARAMETER, _MOST_BITS = 10_000, 4096
 
 
 def _computed(evaluator: Evaluator, on_balls: Any, by_mpmath: str, *arguments: Value) -> Value:
+    """The last argument is the variable, and the others are parameters."""
     backend: Any = evaluator.backend
+    if backend.bits > _MOST_BITS or any(abs(backend.inexact(each)) > _LARGEST_PARAMETER for each in arguments[:-1]):
+        raise TooCostlyError("a special function in it has too large a parameter, or needs too many digits")
     values = [backend.inexact(argument) for argument in arguments]
     if backend is not BALLS:
         return getattr(backend.context, by_mpmath)(*values).real
@@ -62,4 +66,6 @@ class hyp2f1(NamedFunction):
 
     @classmethod
     def compute(cls, evaluator: Evaluator, *arguments: Value) -> Value:
+        if evaluator.backend.compare(arguments[3], ONE) >= 0:
+            raise UndefinedError("it takes the hypergeometric function at 1 or beyond")
         return _computed(evaluator, lambda a, b, c, z: arb.hypgeom_2f1(z, a, b, c), "hyp2f1", *arguments)

@@ -36,6 +36,8 @@ _COMMANDS = {
     "div": "/",
     "infty": " inf ",
     "ell": " ell ",
+    "lvert": " abs(",
+    "rvert": ")",
     "lceil": "⌈",
     "rceil": "⌉",
     "lfloor": "⌊",
@@ -63,7 +65,11 @@ def normalise(text: str) -> str:
     text = re.sub("[Α-ω]", lambda match: f" {GREEK_LETTERS.get(match[0], match[0])} ", text.translate(_SIGNS))
 
     text = re.sub(r"\\(?:mathrm|operatorname|text|mathit)\s*\{\s*(\w+)\s*\}", r" \1 ", text)
-    text = re.sub(r"\\([dt]?frac)\s*([0-9])", r"\\\1{\2}", text)
+    text = re.sub(r"\\([dt]?frac)\s*([0-9]|(?<=\s)[A-Za-z](?![A-Za-z]))\s*([0-9]?)", r"\\\1{\2}\3 ", text)
+    text = re.sub(r"\b(?:np|numpy|math|sp|sympy)\.(?=[A-Za-z])", "", text)
+    # With more bars than two, which of them open is anyone's guess.
+    if text.count("|") == 2:
+        text = text.replace("|", " abs(", 1).replace("|", ")")
     text = re.sub(r"\\([A-Za-z]+)", _command, text)
     text = re.sub(r"\\[,;:! ()\[\]]", " ", text).replace(r"\{", "{").replace(r"\}", "}")
     text = re.sub(r"sqrt \s*\[", r"\\root ", text)
@@ -71,5 +77,6 @@ def normalise(text: str) -> str:
     text = re.sub(r"\s+", " ", text)
     text = re.sub(r" ?_ ?\{ ?(\w+) ?\}", r"_\1 ", text)
     text = re.sub(r"(?<=[A-Za-z]) ?_ ?", "_", text)
+    text = re.sub(r"log ?(\^ ?(?:\{[^{}]*\}|\([^()]*\)|[A-Za-z0-9])) ?(_[A-Za-z0-9]+)", r"log\2 \1", text)
     text = re.sub(r"(log_[0-9]+)", r"\1 ", text)
     return re.sub(r"(?<![A-Za-z_])(var)?epsilon(?![A-Za-z])", "eps", text).strip()

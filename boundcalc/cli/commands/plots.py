@@ -1,6 +1,7 @@
 import argparse
 import sys
 
+from boundcalc.cli.cover_options import add_cover_options, cover_options
 from boundcalc.cli.options import add_paper, add_words, emit, progress_bar, split_words
 from boundcalc.errors import InputError
 
@@ -15,17 +16,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--standalone", action="store_true", help="a whole LaTeX document instead of a picture")
     add_paper(parser)
     parser.add_argument("--phase", action="store_true", help="the (d, q) diagram of the Lipschitz class")
-    parser.add_argument("--quantity", default="minimax_loss", help="of a class: minimax_loss or online_dimension")
+    parser.add_argument("--quantity", default="minimax_loss", help="minimax_loss, online_dimension or potential")
     parser.add_argument("--against", metavar="NAME", help="the horizontal axis, if several parameters have ranges")
     for which in "xy":
         parser.add_argument(
             f"--log-{which}", action=argparse.BooleanOptionalAction, help="(default: as suits the values)"
         )
     parser.add_argument("--title", metavar="TEXT", help='instead of the usual title; "" for none')
+    add_cover_options(parser, "for a target that is a covering formula, as in `entropy`")
     parser.epilog = """examples:
   boundcalc plot lipschitz d=1 L=1 q=1..4 -o bracket.pdf
   boundcalc plot relu k=2,4 d=1..1e9 -o relu.svg
-  boundcalc plot phase -o phase.pdf"""
+  boundcalc plot phase -o phase.pdf
+  boundcalc plot "eps^(-d/s)" d=1 s=0.6..3 --sup-norm --loss power:2 -o smooth.pdf"""
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -34,11 +37,16 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.output is None and arguments.format not in ("dat", "csv", "tex", "latex", "pgfplots"):
         raise InputError("say where the plot goes, as in -o bracket.pdf.")
     format = plot_format(arguments.output or "", arguments.format)
+    asked = cover_options(arguments)
     targets, values = split_words(arguments.words)
     options = ("paper", "phase", "quantity", "against", "log_x", "log_y", "title")
     with progress_bar("point") as progress:
         made = plot(
-            *targets, progress=progress, parameters=values, **{name: getattr(arguments, name) for name in options}
+            *targets,
+            progress=progress,
+            parameters=values,
+            **asked,
+            **{name: getattr(arguments, name) for name in options},
         )
     if arguments.output is None:
         emit(made.lines(format, standalone=arguments.standalone))

@@ -1,5 +1,6 @@
 import argparse
 
+from boundcalc.cli.cover_options import add_cover_options, cover_options
 from boundcalc.cli.options import (
     add_digits,
     add_format,
@@ -21,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_words(parser, "TARGET name=values", "values are lists and ranges: 1,2,5  1..4  1..4:0.5  10..1e6:x10  d+1..d+3")
     add_paper(parser)
     parser.add_argument("--compare", action="store_true", help="the paper's bracket beside the best one")
-    parser.add_argument("--quantity", default="minimax_loss", help="of a class: minimax_loss or online_dimension")
+    parser.add_argument("--quantity", default="minimax_loss", help="minimax_loss, online_dimension or potential")
     parser.add_argument("--closed-form", action="store_true", help="exact formulas instead of digits")
     parser.add_argument("--across", metavar="NAME", help="run this parameter's values across the columns")
     parser.add_argument("--no-sources", action="store_true", help="a bracket's ratio instead of the results behind it")
@@ -30,10 +31,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_format(parser, ("text", "markdown", "csv", "json", "latex", "html"))
     add_latex_options(parser)
     parser.add_argument("--caption-latex", metavar="LATEX", help="a caption that is passed to LaTeX as it is")
+    add_cover_options(parser, "for a target that is a covering formula, as in `entropy`")
     parser.epilog = """examples:
   boundcalc table A.3 d=1..4 q=d+1..d+3 L=1 --format latex
   boundcalc table A.3 d=1..3 q=2..5 --across q
-  boundcalc table relu d=10..1e6:x10 k=2 --compare"""
+  boundcalc table relu d=10..1e6:x10 k=2 --compare
+  boundcalc table "p*log2(A/eps)" polynomial p=1..4 A=3 q=2 --loss power:2"""
 
 
 def _headings(pairs: list[str]) -> dict[str, str]:
@@ -48,6 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
     from boundcalc.render.latex import check_label
 
     format, label = chosen_format(arguments, arguments.output), check_label(arguments.label)
+    asked = cover_options(arguments)
     targets, values = split_words(arguments.words)
     with progress_bar("cell") as progress:
         made = table(
@@ -64,6 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
             headings=_headings(arguments.heading),
             progress=progress,
             parameters=values,
+            **asked,
         )
     emit(made.lines(format, label=label, standalone=arguments.standalone), arguments.output)
     return 0

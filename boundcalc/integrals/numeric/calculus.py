@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from boundcalc.arithmetic.values import ONE
 from boundcalc.integrals.numeric import nodes
-from boundcalc.integrals.numeric.nodes import KINKS, NOUGHT, STEPS, UNIT, Node, T, add, constant, multiply, power
+from boundcalc.integrals.numeric.nodes import KINKS, MINUS, NOUGHT, STEPS, UNIT, Node, T, add, constant, multiply, power
 
 
 def in_order(tree: Node) -> list[Node]:
@@ -89,6 +89,7 @@ def _derivative(tree: Node, variable: Node) -> Node:
         "power": lambda base: multiply(constant(tree.value), power(base, tree.value + -ONE)),
         "exp": lambda _: tree,
         "log": lambda number: power(number, -ONE),
+        "softplus": lambda exponent: nodes.exp(multiply(MINUS, nodes.softplus(multiply(MINUS, exponent)))),
         "binet": lambda number: nodes.binet(number, tree.value + 1),
     }
     return multiply(outer[tree.op](tree.args[0]), inner[0])

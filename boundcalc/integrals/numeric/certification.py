@@ -9,14 +9,13 @@ from boundcalc.arithmetic.number import Number
 from boundcalc.arithmetic.point import bits_for
 from boundcalc.arithmetic.symbolic import power
 from boundcalc.arithmetic.values import TooCostlyError, UndecidedError, UndefinedError
-from boundcalc.integrals.limits import Deadline, OutOfTimeError, OutsideRangeError
+from boundcalc.integrals.limits import OutOfTimeError, OutsideRangeError
 from boundcalc.integrals.numeric import nodes
 from boundcalc.integrals.numeric.calculus import reparametrised
 from boundcalc.integrals.numeric.constants import as_formula, ball, logarithm
 from boundcalc.integrals.numeric.domains import Fault, first_fault
 from boundcalc.integrals.numeric.intervals import Interval, NotRealError
 from boundcalc.integrals.numeric.monomials import Monomial, level
-from boundcalc.integrals.numeric.nodes import Node
 from boundcalc.integrals.numeric.pieces import Piece
 from boundcalc.integrals.numeric.programs import enclose
 from boundcalc.integrals.numeric.summation import Total, body, summed
@@ -34,20 +33,20 @@ _SHORTFALLS = {
 }
 
 
-def certified(formula: Expr, diam: Expr, digits: int, deadline: Deadline) -> Integral:
+def certified(formula: Expr, diam: Expr, digits: int) -> Integral:
     """Raises OutsideRangeError."""
     best, trouble = None, ""
     for bits in (bits_for(digits) + 24, 3 * bits_for(digits) + 200):
         with BALLS.precision(bits):
             try:
-                found = _Problem(formula, diam, deadline).solved(digits)
+                found = _Problem(formula, diam).solved(digits)
             except (UndecidedError, TooCostlyError) as error:
                 trouble = str(error)
                 continue
             except UndefinedError as error:
                 raise OutsideRangeError(f"the formula is used outside its range: {error}.") from None
-            except OutOfTimeError:
-                trouble = deadline.complaint
+            except OutOfTimeError as error:
+                trouble = str(error)
                 break
             if isinstance(found, Integral):
                 return found
@@ -63,9 +62,9 @@ def certified(formula: Expr, diam: Expr, digits: int, deadline: Deadline) -> Int
 
 
 class _Problem:
-    def __init__(self, formula: Expr, diam: Expr, deadline: Deadline) -> None:
-        self.diam, self.deadline = diam, deadline
-        translation = Translation(diam, deadline)
+    def __init__(self, formula: Expr, diam: Expr) -> None:
+        self.diam = diam
+        translation = Translation(diam)
         self.size = ball(nodes.split(translation.radius)[0])
         self.tree = nodes.multiply(translation.tree(formula), translation.radius)
 
@@ -73,14 +72,14 @@ class _Problem:
         edge = arb(2) ** -(2**_END_START)
         is_singular = not enclose(self.tree, Interval(arb(0), edge), {}).is_bounded
         try:
-            bits, tail = first_tail(self.tree, _FIRST_START, 0, self.deadline)
+            bits, tail = first_tail(self.tree, _FIRST_START, 0)
         except NotRealError:
             raise OutsideRangeError("the formula has no real value near eps = 0.") from None
         except UndecidedError as error:
-            self._refuse(first_fault(self.tree, Interval(edge, arb(2) ** _FIRST_START), self.deadline))
+            self._refuse(first_fault(self.tree, Interval(edge, arb(2) ** _FIRST_START)))
             raise UndecidedError(f"near eps = 0, {error}") from None
         stop = arb(2) ** bits
-        fault = first_fault(self.tree, Interval(edge, stop), self.deadline)
+        fault = first_fault(self.tree, Interval(edge, stop))
         self._refuse(fault)
         if isinstance(tail, Minorant):
             return divergent(self._minorant(tail))
@@ -88,9 +87,7 @@ class _Problem:
             raise UndecidedError(f"it could not be bounded near eps = {self._radius(fault)}, where it may have a pole")
         parts: list[Piece | Tail] = self._end() if is_singular else []
         cuts = [edge if is_singular else arb(0), arb(2), arb(16), stop]
-        return summed(
-            [*parts, *(body(self.tree, Interval(*cuts[at : at + 2])) for at in range(3)), tail], digits, self.deadline
-        )
+        return summed([*parts, *(body(self.tree, Interval(*cuts[at : at + 2])) for at in range(3)), tail], digits)
 
     def _end(self) -> list[Piece | Tail]:
         """Near eps = diam, where t = 2^-s turns a singularity into one more tail."""
@@ -98,13 +95,13 @@ class _Problem:
         time = nodes.growth(-rate)
         tree = nodes.multiply(reparametrised(self.tree, time), time, nodes.constant(rate))
         try:
-            bits, tail = first_tail(tree, _END_START, 0, self.deadline)
+            bits, tail = first_tail(tree, _END_START, 0)
         except NotRealError:
             raise self._outside(Fault("not real", arb(0))) from None
         if isinstance(tail, Minorant):
             raise self._outside(Fault("pole", arb(0)))
         span = Interval(arb(2) ** _END_START, tail.start)
-        if bits > _END_START and first_fault(tree, span, self.deadline):
+        if bits > _END_START and first_fault(tree, span):
             raise UndecidedError("it could not be bounded near the end of the range")
         return [body(tree, span), tail] if bits > _END_START else [tail]
 

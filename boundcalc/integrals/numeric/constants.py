@@ -148,7 +148,7 @@ def _logarithm(number: Expr) -> Constant:
 
 def _whole_logarithm(number: fmpz) -> Constant:
     factors = []
-    for prime in (2, 3, 5):
+    for prime in (2, 3, 5) if number.bit_length() <= _LONGEST_FRACTION else ():
         count = 0
         while number % prime == 0:
             number, count = number // prime, count + 1

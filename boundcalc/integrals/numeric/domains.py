@@ -5,7 +5,7 @@ from typing import Literal
 
 from flint import arb
 
-from boundcalc.integrals.limits import Deadline
+from boundcalc.integrals.limits import check_time
 from boundcalc.integrals.numeric.calculus import in_order, switches
 from boundcalc.integrals.numeric.constants import ball
 from boundcalc.integrals.numeric.intervals import Interval, NotRealError
@@ -32,13 +32,14 @@ def halves(span: Interval) -> tuple[Interval, Interval]:
     return Interval(low, middle), Interval(middle, high)
 
 
-def first_fault(tree: Node, span: Interval, deadline: Deadline) -> Fault | None:
+def first_fault(tree: Node, span: Interval) -> Fault | None:
     """The one at the largest t, since a user mends the formula by ending the range before it."""
-    pending, suspects = [span], []
+    pending = [span]
+    suspects: list[Fault] = []
     for _ in range(_MOST_PIECES):
         if not pending or len(suspects) >= _MOST_SUSPECTS:
             break
-        deadline.check()
+        check_time()
         piece = pending.pop()
         try:
             if ranges(tree, piece, {})(tree).is_bounded:

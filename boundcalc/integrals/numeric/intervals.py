@@ -42,7 +42,7 @@ class Interval(NamedTuple):
         return self.low.union(self.high) if self.is_bounded else arb.nan()
 
 
-EVERYTHING = Interval(BELOW_ALL, ABOVE_ALL)
+EVERYTHING, NOT_NEGATIVE = Interval(BELOW_ALL, ABOVE_ALL), Interval(_ZERO, ABOVE_ALL)
 
 
 def between(low: arb, high: arb) -> Interval:
@@ -128,6 +128,17 @@ def floor(x: Interval) -> Interval:
 
 def ceil(x: Interval) -> Interval:
     return between(x.low.ceil(), x.high.ceil())
+
+
+def softplus_at(z: arb | acb) -> arb | acb:
+    """ln(1 + e^z), continued from the real line. Not finite unless the ball keeps clear of the branch cut."""
+    large = z if z.real.mid() > 0 else 0 * z.real.mid()
+    small = (-z if large is z else z).exp()
+    return large + small.log1p() if small.real > -1 else type(z)(arb.nan())
+
+
+def softplus(x: Interval) -> Interval:
+    return _not_negative(between(softplus_at(x.low), softplus_at(x.high)))
 
 
 def binet_at(z: arb | acb) -> arb | acb:

@@ -12,6 +12,7 @@ from weakref import WeakValueDictionary
 from flint import fmpq
 
 from boundcalc.arithmetic.values import ONE, ZERO, UndecidedError, UndefinedError
+from boundcalc.integrals.limits import check_time
 from boundcalc.integrals.numeric import constants
 from boundcalc.integrals.numeric.constants import Constant, is_whole, sign
 
@@ -41,7 +42,7 @@ def _is_positive(op: str, args: tuple[Node, ...], value: Any) -> bool:
             return False
     if op in ("add", "multiply", "power", "min", "ceil"):
         return all(arg.is_positive for arg in args)
-    return op in ("t", "growth", "exp") or (op == "max" and any(arg.is_positive for arg in args))
+    return op in ("t", "growth", "exp", "softplus") or (op == "max" and any(arg.is_positive for arg in args))
 
 
 _NODES: WeakValueDictionary[Any, Node] = WeakValueDictionary()
@@ -51,6 +52,7 @@ def node(op: str, args: tuple[Node, ...] = (), value: Any = None) -> Node:
     key = op, tuple(arg.serial for arg in args), value
     found = _NODES.get(key)
     if found is None:
+        check_time()
         found = _NODES[key] = Node(op, args, value)
     return found
 
@@ -200,6 +202,11 @@ def log(number: Node) -> Node:
         return number.args[0]
     if number.op == "power" and (number.is_positive or not is_whole(number.value * fmpq(1, 2))):
         return multiply(constant(number.value), log(number.args[0]))
+    pair = [joined(*term) for term in terms(number) if not term[2]] if number.is_positive else []
+    if len(pair) == len(terms(number)) == 2:
+        # In 1 + a/eps either term may be the larger one, so neither can be taken out without cancellation.
+        flat, other = sorted(pair, key=lambda term: bool(split(term)[1]))
+        return add(log(flat), softplus(subtract(log(other), log(flat))))
     if number.op == "multiply":
         free, rest = _positive_factors(number)
         if free:
@@ -241,6 +248,11 @@ def step(op: str, number: Node) -> Node:
     if number.op != "constant":
         return number if number.op in STEPS else node(op, (number,))
     return constant(constants.floor_of(number.value) if op == "floor" else -constants.floor_of(-number.value))
+
+
+def softplus(exponent: Node) -> Node:
+    """ln(1 + e^exponent)."""
+    return node("softplus", (exponent,)) if exponent.op != "constant" else log(add(UNIT, exp(exponent)))
 
 
 def binet(number: Node, order: int = 0) -> Node:

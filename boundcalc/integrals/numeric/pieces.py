@@ -5,18 +5,17 @@ from dataclasses import dataclass, replace
 from flint import acb, arb, fmpq
 
 from boundcalc.arithmetic.balls import BALLS
-from boundcalc.integrals.limits import Deadline
+from boundcalc.integrals.limits import check_time, is_late
 from boundcalc.integrals.numeric import intervals
 from boundcalc.integrals.numeric.calculus import in_order, replaced, switches
 from boundcalc.integrals.numeric.constants import is_whole
 from boundcalc.integrals.numeric.crossings import stretches
 from boundcalc.integrals.numeric.domains import halves
-from boundcalc.integrals.numeric.intervals import Interval, NotRealError, around
+from boundcalc.integrals.numeric.intervals import NOT_NEGATIVE, Interval, NotRealError, around
 from boundcalc.integrals.numeric.nodes import KINKS, STEPS, Node, constant, joined, node, split, subtract
 from boundcalc.integrals.numeric.programs import Program, Slots, enclose, ranges
 from boundcalc.integrals.numeric.sawtooth import Smoothing, rough_integral
 
-_NOT_NEGATIVE = Interval(arb(0), intervals.ABOVE_ALL)
 _WIDEST_RATIO = 8
 
 
@@ -36,7 +35,7 @@ class Piece:
         value = rough_integral(tree, span, slots)
         if not value.is_bounded and tree is not original:
             value = rough_integral(original, span, {})
-        return cls(span, original, tree, slots, intervals.meet(value, _NOT_NEGATIVE))
+        return cls(span, original, tree, slots, intervals.meet(value, NOT_NEGATIVE))
 
     @property
     def is_divisible(self) -> bool:
@@ -46,13 +45,13 @@ class Piece:
 class Refiner:
     """Counts its work, so that the caller can stop at the same place on every machine."""
 
-    def __init__(self, accuracy: arb, deadline: Deadline) -> None:
-        self.accuracy, self.deadline = accuracy, deadline
+    def __init__(self, accuracy: arb) -> None:
+        self.accuracy = accuracy
         self.steps = self.halvings = 0
 
     def refined(self, piece: Piece, tolerance: arb) -> list[Piece]:
         """Pieces that cover the same stretch. An error below `tolerance` is as good as none."""
-        self.deadline.check()
+        check_time()
         if not piece.is_spent:
             try:
                 piece = _settled(piece)
@@ -81,7 +80,7 @@ class Refiner:
             if found is None:
                 continue
             self.steps += is_step * (len(found) // 2)
-            height = intervals.meet(enclose(piece.tree, piece.span, piece.slots), _NOT_NEGATIVE)
+            height = intervals.meet(enclose(piece.tree, piece.span, piece.slots), NOT_NEGATIVE)
             parts = []
             for span, label in found:
                 if label is None:
@@ -103,7 +102,7 @@ class Refiner:
             return None
         if not left:
             return self._quadrature(piece.tree, span, piece.slots, tolerance)
-        smoothing = Smoothing.of(piece.tree, self.deadline)
+        smoothing = Smoothing.of(piece.tree)
         correction = smoothing.correction(span, piece.slots)
         if not correction.width * 4 < piece.value.width:
             return None
@@ -113,15 +112,15 @@ class Refiner:
     def _quadrature(self, tree: Node, span: Interval, slots: Slots, tolerance: arb) -> Interval | None:
         if not _is_analytic(tree, span, slots):
             return None
-        function, deadline = Program.of(tree, acb).function(slots), self.deadline
+        function = Program.of(tree, acb).function(slots)
 
-        # The function refuses branch cuts whatever the flag says. Past the deadline the result is thrown away.
+        # The function refuses branch cuts whatever the flag says. Past the time limit the result is thrown away.
         def integrand(t: acb, _: bool) -> acb:
-            return function(t) if deadline.left > 0 else acb(0)
+            return acb(0) if is_late() else function(t)
 
         limit = 400 + 4 * BALLS.bits
         value = acb.integral(integrand, *span, rel_tol=self.accuracy, abs_tol=tolerance, eval_limit=limit)
-        deadline.check()
+        check_time()
         return around(value.real)
 
 

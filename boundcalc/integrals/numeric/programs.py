@@ -29,7 +29,7 @@ def _on_intervals(tree: Node) -> Callable[..., Any]:
     return getattr(intervals, {"max": "maximum", "min": "minimum"}.get(tree.op, tree.op))
 
 
-def _on_balls(tree: Node, kind: type) -> Callable[..., Any]:
+def _on_balls(tree: Node, kind: Any) -> Callable[..., Any]:
     """On complex balls, a result is finite only where the function is analytic."""
     options = {"analytic": True} if kind is acb and tree.varies else {}
     if tree.op == "growth":
@@ -44,7 +44,7 @@ def _on_balls(tree: Node, kind: type) -> Callable[..., Any]:
         assert not tree.varies
         return lambda *args: kind(getattr(arb, tree.op)(*(arg.real for arg in args)))
     simple = {"add": operator.add, "multiply": operator.mul, "binet": intervals.binet_at, "exp": kind.exp}
-    return simple.get(tree.op) or partial(kind.log, **options)
+    return {**simple, "softplus": intervals.softplus_at, "log": partial(kind.log, **options)}[tree.op]
 
 
 class Program:

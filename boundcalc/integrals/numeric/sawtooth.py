@@ -1,27 +1,27 @@
 """Steps too dense to visit one by one.
 
 A floor is u - 1/2 + s and a ceiling is u + 1/2 + s, where the sawtooth s = 1/2 - frac(u) lies in [-1/2, 1/2]. The
-integrand at s = 0 is smooth. Taylor's theorem in s, and one integration by parts, bound what the steps add to it.
+integrand at s = 0 is smooth. Taylor's theorem in s, and integration by parts, bound what the steps add to it.
+A factor e^(c*s), which 2^ceil(u) has, is not small however far out it lies, so it is replaced by its mean instead.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
 from flint import arb
 
 from boundcalc.arithmetic.values import ONE
-from boundcalc.integrals.limits import Deadline
-from boundcalc.integrals.numeric import intervals
-from boundcalc.integrals.numeric.calculus import derivative, replaced, rewritten, switches
-from boundcalc.integrals.numeric.constants import HALF, ball
+from boundcalc.integrals.limits import check_time
+from boundcalc.integrals.numeric import intervals, nodes
+from boundcalc.integrals.numeric.calculus import derivative, in_order, replaced, rewritten, switches
+from boundcalc.integrals.numeric.constants import HALF, Constant, ball, exponential, raised
 from boundcalc.integrals.numeric.intervals import Interval, around, between
-from boundcalc.integrals.numeric.nodes import NOUGHT, STEPS, Node, add, constant, joined, multiply, node, power, split
+from boundcalc.integrals.numeric.nodes import NOUGHT, STEPS, Node, add, constant, joined, multiply, power, split, terms
 from boundcalc.integrals.numeric.programs import Slots, enclose
 
 _SAW = Interval(arb(-0.5), arb(0.5))
 _HALF_SQUARE, _MIXED = Interval(arb(0), arb(0.125)), Interval(arb(-0.25), arb(0.25))
-# The primitive of the sawtooth, frac(u)*(1 - frac(u))/2 - 1/16, lies in this interval.
-_PRIMITIVE = Interval(arb(-0.0625), arb(0.0625))
 
 
 def rough_integral(tree: Node, span: Interval, slots: Slots, factor: Interval | None = None) -> Interval:
@@ -39,29 +39,121 @@ def rough_integral(tree: Node, span: Interval, slots: Slots, factor: Interval | 
     return intervals.multiply(size if factor is None else intervals.multiply(size, factor), weight)
 
 
+def _mean(rate: Constant) -> Constant:
+    return (exponential(rate * HALF) + -exponential(rate * -HALF)) * raised(rate, -ONE)
+
+
+@dataclass(frozen=True)
+class Wave:
+    """weight(t) * w(argument(t)), where w has period 1 and mean 0: it is s, or e^(rate*s) less its mean."""
+
+    argument: Node
+    weight: Node
+    rate: Constant | None = None
+
+    def _shape(self) -> tuple[arb, Callable[[arb], arb]]:
+        """The oscillation of w, and its primitive P of mean 0 as a function of frac(u)."""
+        if self.rate is None:
+            return arb(1), lambda x: x * (1 - x) / 2 - arb(1) / 12
+        rate, mean = ball(self.rate), ball(_mean(self.rate))
+        return abs(rate) * mean, lambda x: (mean - (rate * (0.5 - x)).exp()) / rate + mean * (0.5 - x)
+
+    def integral(self, span: Interval, slots: Slots) -> Interval:
+        swing, primitive = self._shape()
+
+        # A function of mean 0 stays within its oscillation of 0, and its primitive oscillates a quarter as much.
+        def within(size: arb) -> Interval:
+            return between(-size, size)
+
+        crude = rough_integral(self.weight, span, slots, _SAW if self.rate is None else within(swing))
+        if switches(self.argument) or not enclose(derivative(self.argument), span, slots).sign:
+            return crude
+        first = self._per_step(self.weight)
+        second = self._per_step(derivative(first))
+        boundary, rest = Interval(arb(0), arb(0)), rough_integral(derivative(second), span, slots, within(swing / 16))
+        for end, direction in zip(span, (-1, 1), strict=True):
+            point = Interval(end, end)
+            position = enclose(self.argument, point, slots).ball()
+            whole = position.floor()
+            known = around(direction * primitive(position - whole)) if whole.is_exact() else within(swing / 4)
+            boundary = intervals.add(boundary, intervals.multiply(known, enclose(first, point, slots)))
+            rest = intervals.add(rest, intervals.multiply(within(swing / 16), enclose(second, point, slots)))
+        # By parts once, or twice where that is better.
+        rest = intervals.meet(rest, rough_integral(derivative(first), span, slots, within(swing / 4)))
+        return intervals.meet(crude, intervals.add(boundary, rest))
+
+    def _per_step(self, tree: Node) -> Node:
+        key = "per step", self.argument
+        if key not in tree.memory:
+            tree.memory[key] = multiply(tree, power(derivative(self.argument), -ONE))
+        return tree.memory[key]
+
+
+def _exponents(factors: tuple[Node, ...], saws: Slots) -> list[tuple[Constant, Node]]:
+    """The c and s of each e^(c*s) among the factors."""
+    found = (term for factor in factors if factor.op == "exp" for term in terms(factor.args[0]))
+    return [(size, rest[0]) for size, rate, rest in found if not rate and len(rest) == 1 and rest[0] in saws]
+
+
+def _multiplied_out(tree: Node, saws: Slots) -> Iterator[Node]:
+    """Its terms, with those sums opened that hold an e^(c*s)."""
+    for size, rate, rest in terms(tree):
+        check_time()
+        sums = (each for each in rest if each.op == "add" and any(_exponents(split(arg)[2], saws) for arg in each.args))
+        if (opened := next(sums, None)) is None:
+            yield joined(size, rate, rest)
+            continue
+        others = joined(size, rate, [each for each in rest if each is not opened])
+        for term in opened.args:
+            yield from _multiplied_out(multiply(others, term), saws)
+
+
 class Smoothing:
-    def __init__(self, tree: Node, deadline: Deadline) -> None:
-        steps = switches(tree)
-        saws = {step: node("variable", (), ("saw", step.serial)) for step in steps}
+    def __init__(self, tree: Node) -> None:
+        names = {step: nodes.node("variable", (), ("saw", step.serial)) for step in switches(tree)}
 
         def unstepped(each: Node, visit: Callable[[Node], Node]) -> Node | None:
-            if each.op not in STEPS or each not in saws:
+            if each.op not in STEPS or each not in names:
                 return None
-            return add(visit(each.args[0]), constant(HALF if each.op == "ceil" else -HALF), saws[each])
+            return add(visit(each.args[0]), constant(HALF if each.op == "ceil" else -HALF), names[each])
 
-        whole, centre = rewritten(tree, unstepped), dict.fromkeys(saws.values(), NOUGHT)
-        self.whole, self.smooth = whole, replaced(whole, centre)
-        self.saws = dict.fromkeys(saws.values(), _SAW)
-        self.linear = [(step.args[0], replaced(derivative(whole, saw), centre)) for step, saw in saws.items()]
-        self.quadratic = []
-        for one, other in combinations_with_replacement(saws.values(), 2):
-            deadline.check()
-            self.quadratic.append((derivative(derivative(whole, one), other), _HALF_SQUARE if one is other else _MIXED))
+        self.whole = rewritten(tree, unstepped)
+        self.saws = dict.fromkeys(names.values(), _SAW)
+        self._arguments = {saw: step.args[0] for step, saw in names.items()}
+        self.waves: list[Wave] = []
+        # Trees that hold sawteeth, each to be integrated against some function with values in the interval.
+        self.remainders: list[tuple[Node, Interval]] = []
+        plain, averaged = [], []
+        for term in _multiplied_out(self.whole, self.saws):
+            exponents = _exponents(split(term)[2], self.saws)
+            if len(exponents) == 1:
+                averaged.append(self._averaged(term, *exponents[0]))
+            else:
+                plain.append(term)
+        self.smooth = add(self._expanded(add(*plain)), *averaged)
+
+    def _centred(self, tree: Node) -> Node:
+        return replaced(tree, dict.fromkeys(self.saws, NOUGHT))
+
+    def _expanded(self, tree: Node) -> Node:
+        saws = [each for each in in_order(tree) if each in self.saws]
+        self.waves += [Wave(self._arguments[saw], self._centred(derivative(tree, saw))) for saw in saws]
+        for one, other in combinations_with_replacement(saws, 2):
+            check_time()
+            self.remainders.append((derivative(derivative(tree, one), other), _HALF_SQUARE if one is other else _MIXED))
+        return self._centred(tree)
+
+    def _averaged(self, term: Node, rate: Constant, saw: Node) -> Node:
+        rest = multiply(term, nodes.exp(multiply(constant(-rate), saw)))
+        reach = (abs(ball(rate)) / 2).exp() / 2
+        self.remainders += [(derivative(rest, each), between(-reach, reach)) for each in self.saws]
+        self.waves.append(Wave(self._arguments[saw], self._centred(rest), rate))
+        return multiply(constant(_mean(rate)), self._centred(rest))
 
     @classmethod
-    def of(cls, tree: Node, deadline: Deadline) -> "Smoothing":
+    def of(cls, tree: Node) -> "Smoothing":
         if cls not in tree.memory:
-            tree.memory[cls] = cls(tree, deadline)
+            tree.memory[cls] = cls(tree)
         return tree.memory[cls]
 
     def correction(self, span: Interval, slots: Slots) -> Interval:
@@ -70,28 +162,8 @@ class Smoothing:
         if not enclose(self.whole, span, box).is_bounded:
             return intervals.EVERYTHING
         result = Interval(arb(0), arb(0))
-        for curvature, factor in self.quadratic:
-            result = intervals.add(result, rough_integral(curvature, span, box, factor))
-        for argument, weight in self.linear:
-            part = rough_integral(weight, span, slots, _SAW)
-            if not switches(argument) and enclose(derivative(argument), span, slots).sign:
-                part = intervals.meet(part, _by_parts(argument, weight, span, slots))
-            result = intervals.add(result, part)
+        for tree, factor in self.remainders:
+            result = intervals.add(result, rough_integral(tree, span, box, factor))
+        for wave in self.waves:
+            result = intervals.add(result, wave.integral(span, slots))
         return result
-
-
-def _by_parts(argument: Node, weight: Node, span: Interval, slots: Slots) -> Interval:
-    """The integral of s(u) * weight is [P(u) * w] minus that of P(u) * w', where w = weight/u' and P' = s."""
-    if ("per step", argument) not in weight.memory:
-        weight.memory["per step", argument] = multiply(weight, power(derivative(argument), -ONE))
-    per_step = weight.memory["per step", argument]
-    ends = []
-    for end in span:
-        point = Interval(end, end)
-        position = enclose(argument, point, slots).ball()
-        fraction = position - position.floor()
-        primitive = fraction * (1 - fraction) / 2 - 0.0625
-        known = between(primitive, primitive) if position.floor().is_exact() else _PRIMITIVE
-        ends.append(intervals.multiply(known, enclose(per_step, point, slots)))
-    boundary = intervals.add(ends[1], intervals.negate(ends[0]))
-    return intervals.add(boundary, rough_integral(derivative(per_step), span, slots, _PRIMITIVE))

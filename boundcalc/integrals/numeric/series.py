@@ -7,12 +7,13 @@ from functools import reduce
 from flint import arb, fmpq
 
 from boundcalc.arithmetic.values import ONE, ZERO, UndecidedError
-from boundcalc.integrals.limits import Deadline
+from boundcalc.integrals.limits import check_time
 from boundcalc.integrals.numeric import constants, intervals, monomials
 from boundcalc.integrals.numeric.constants import HALF, Constant, ball, is_whole
 from boundcalc.integrals.numeric.intervals import Interval, NotRealError, around
 from boundcalc.integrals.numeric.monomials import BY_SIZE, FLAT, Monomial, Series, leading, level, over, times, trend
 from boundcalc.integrals.numeric.nodes import Node
+from boundcalc.integrals.numeric.programs import enclose
 
 _EXACT_DEGREE = 2
 _LARGEST_MULTIPLIED_OUT = 4
@@ -35,6 +36,12 @@ def scaled(series: Series, factor: Constant, shift: Monomial = FLAT) -> Series:
     return {} if _is_zero(factor) else {times(monomial, shift): value * factor for monomial, value in series.items()}
 
 
+def _checked(series: Series) -> Series:
+    if not all(value.is_finite() for value in series.values() if type(value) is arb):
+        raise UndecidedError("a coefficient of its expansion is unbounded")
+    return series
+
+
 def _up_to(value: arb) -> arb:
     return arb(0).union(value)
 
@@ -42,8 +49,8 @@ def _up_to(value: arb) -> arb:
 class Expansion:
     """Raises UndecidedError where the start is too early, or the order too low, to go on."""
 
-    def __init__(self, start: arb, order: int, deadline: Deadline) -> None:
-        self.start, self.order, self.deadline = start, order, deadline
+    def __init__(self, start: arb, order: int) -> None:
+        self.start, self.order = start, order
         self.has_steps = False
         self._series: dict[Node, Series] = {}
         self._peaks: dict[Monomial, arb | None] = {}
@@ -66,7 +73,7 @@ class Expansion:
     def peak(self, monomial: Monomial) -> arb | None:
         """Its value at the start, if it is proved to fall from there on."""
         if monomial not in self._peaks:
-            self.deadline.check()
+            check_time()
             value = self.at_start(monomial)
             falls = value.is_finite() and self.sign(monomials.log_derivative(monomial)) < 0
             self._peaks[monomial] = value if falls else None
@@ -106,16 +113,32 @@ class Expansion:
         return kept
 
     def product(self, left: Series, right: Series) -> Series:
-        self.deadline.check()
+        check_time()
         return self.shortened(total(*(scaled(right, value, monomial) for monomial, value in left.items())))
 
     def of(self, tree: Node) -> Series:
         if tree not in self._series:
-            series = getattr(self, f"_{tree.op}")(*map(self.of, tree.args), *[tree.value] * (tree.value is not None))
-            if not all(value.is_finite() for value in series.values() if type(value) is arb):
-                raise UndecidedError("a coefficient of its expansion is unbounded")
+            args = list(map(self.of, tree.args))
+            try:
+                series = _checked(getattr(self, f"_{tree.op}")(*args, *[tree.value] * (tree.value is not None)))
+            except UndecidedError as error:
+                series = _checked(self._roughly(tree, args, error))
             self._series[tree] = series
         return self._series[tree]
+
+    def _roughly(self, tree: Node, args: list[Series], error: UndecidedError) -> Series:
+        """A mere bound, for what takes its final form only far out, as five nested logarithms do."""
+        values = enclose(tree, Interval(self.start, intervals.ABOVE_ALL), {})
+        if values.is_bounded:
+            return {FLAT: values.ball()}
+        if tree.op == "log" and values.low.is_finite():
+            # It lies between its least value and its argument.
+            return self._add({FLAT: _up_to(min(values.low, arb(0)))}, scaled(args[0], _up_to(arb(1))))
+        if tree.op == "power" and values.low >= 0 and ball(tree.value) > 0 and args[0]:
+            top = leading(args[0])
+            most = abs(self.range(args[0], top).ball()).upper() ** ball(tree.value)
+            return {monomials.raised(top, tree.value): _up_to(most)}
+        raise error
 
     def _constant(self, value: Constant) -> Series:
         return {FLAT: value} if value else {}
@@ -186,19 +209,22 @@ class Expansion:
     def _exp(self, exponent: Series) -> Series:
         large = {monomial: value for monomial, value in exponent.items() if trend(monomial) > 0}
         if any(type(value) is arb for value in large.values()):
-            return self._vanishing(exponent)
+            return self._at_most(exponent)
         shift = reduce(times, (monomials.exponential(*term) for term in large.items()), FLAT)
         small = {monomial: value for monomial, value in exponent.items() if trend(monomial) < 0}
         near = self._taylor(small, lambda degree: fmpq(1, math.factorial(degree)), arb.exp)
         return scaled(near, constants.exponential(exponent.get(FLAT, ZERO)), shift)
 
-    def _vanishing(self, exponent: Series) -> Series:
-        """The exponential of something known only roughly, which will do if that goes to minus infinity."""
+    def _at_most(self, exponent: Series) -> Series:
+        """An upper bound, where the part of the exponent that grows is known only roughly."""
         top = leading(exponent)
         most = self.range(exponent, top).high
-        if not most < 0:
+        if not most.is_finite() or most == 0:
             raise UndecidedError("the growth of an exponential in it could not be bounded")
         return {monomials.exponential(top, most.fmpq()): _up_to(arb(1))}
+
+    def _softplus(self, exponent: Series) -> Series:
+        return self._log(self._add({FLAT: ONE}, self._exp(exponent)))
 
     def _binet(self, number: Series, _: int) -> Series:
         error = scaled(self._power(number, fmpq(-3)), _up_to(arb(-1) / 360))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from flint import arb
 
 from boundcalc.arithmetic.values import UndecidedError
-from boundcalc.integrals.limits import Deadline, OutOfTimeError
+from boundcalc.integrals.limits import OutOfTimeError
 from boundcalc.integrals.numeric import intervals
 from boundcalc.integrals.numeric.intervals import Interval
 from boundcalc.integrals.numeric.nodes import NOUGHT, Node, extreme
@@ -14,7 +14,7 @@ from boundcalc.integrals.numeric.tails import Tail, first_tail, next_start
 
 _SPARE_DIGITS = 3
 # With infinitely many steps each digit costs about twice the last, so the work ends once there are enough digits.
-_ENOUGH_DIGITS, _ENOUGH_STEPS, _MOST_STEPS = 7, 1000, 20_000
+_ENOUGH_DIGITS, _ENOUGH_STEPS, _MOST_STEPS = 7, 600, 20_000
 
 
 @dataclass(frozen=True)
@@ -29,18 +29,18 @@ def body(tree: Node, span: Interval) -> Piece:
     return Piece.of(span, clamped, clamped, {})
 
 
-def _later(tail: Tail, deadline: Deadline) -> list[Piece | Tail] | None:
+def _later(tail: Tail) -> list[Piece | Tail] | None:
     try:
-        _, later = first_tail(tail.tree, next_start(tail.start_bits), tail.rung + 1, deadline)
+        _, later = first_tail(tail.tree, next_start(tail.start_bits), tail.rung + 1)
     except UndecidedError:
         return None
     assert isinstance(later, Tail)
     return [body(tail.tree, Interval(tail.start, later.start)), later]
 
 
-def summed(parts: list[Piece | Tail], digits: int, deadline: Deadline) -> Total:
+def summed(parts: list[Piece | Tail], digits: int) -> Total:
     accuracy = (arb(10) ** -(digits + _SPARE_DIGITS)).lower()
-    refiner = Refiner((accuracy / 8).lower(), deadline)
+    refiner = Refiner((accuracy / 8).lower())
     is_endless = any(isinstance(part, Tail) and part.has_steps for part in parts)
     # The parts that need, or allow, no more work.
     done = Interval(arb(0), arb(0))
@@ -73,5 +73,5 @@ def summed(parts: list[Piece | Tail], digits: int, deadline: Deadline) -> Total:
 
 def _finer(part: Piece | Tail, refiner: Refiner, goal: arb) -> list[Piece | Tail] | None:
     if isinstance(part, Tail):
-        return _later(part, refiner.deadline)
+        return _later(part)
     return [*refiner.refined(part, (goal / 64).lower())] if part.is_divisible else None

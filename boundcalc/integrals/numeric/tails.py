@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from flint import arb
 
 from boundcalc.arithmetic.values import ONE, UndecidedError
-from boundcalc.integrals.limits import Deadline
 from boundcalc.integrals.numeric import intervals, monomials
+from boundcalc.integrals.numeric.calculus import derivative, switches
 from boundcalc.integrals.numeric.constants import ball
 from boundcalc.integrals.numeric.intervals import Interval, around
-from boundcalc.integrals.numeric.monomials import Monomial, is_integrable, leading, level, over, pace, times
-from boundcalc.integrals.numeric.nodes import Node
+from boundcalc.integrals.numeric.monomials import Monomial, is_integrable, leading, level, over, pace, times, trend
+from boundcalc.integrals.numeric.nodes import Node, multiply, power, split
+from boundcalc.integrals.numeric.programs import enclose
 from boundcalc.integrals.numeric.series import Expansion
 
 _ORDERS = (2, 3, 5, 8, 12, 16)
@@ -50,11 +51,11 @@ def next_start(start_bits: int) -> int:
     return start_bits + max(2, start_bits // 3)
 
 
-def first_tail(tree: Node, start_bits: int, rung: int, deadline: Deadline) -> tuple[int, Tail | Minorant]:
+def first_tail(tree: Node, start_bits: int, rung: int) -> tuple[int, Tail | Minorant]:
     """From the earliest start that settles it. Raises UndecidedError, or NotRealError if it ends up not real."""
     trouble = UndecidedError("the range near it lies too far out")
     for bits, step in _ladder(start_bits, rung):
-        expansion = Expansion(arb(2) ** bits, _ORDERS[min(step, len(_ORDERS) - 1)], deadline)
+        expansion = Expansion(arb(2) ** bits, _ORDERS[min(step, len(_ORDERS) - 1)])
         try:
             series = expansion.of(tree)
             if series and not is_integrable(top := leading(series)) and ball(series[top]) > 0:
@@ -64,10 +65,35 @@ def first_tail(tree: Node, start_bits: int, rung: int, deadline: Deadline) -> tu
                 part = intervals.multiply(around(ball(factor)), _monomial_integral(monomial, expansion))
                 value = intervals.add(value, part)
             if value.is_bounded:
-                return bits, Tail(tree, bits, step, Interval(max(value.low, arb(0)), value.high), expansion.has_steps)
+                direct = _by_substitution(tree, expansion)
+                # Where that is the better enclosure, a higher order would be wasted.
+                step = step if value.width < direct.width else max(step - 1, 0)
+                value = intervals.meet(intervals.meet(value, direct), intervals.NOT_NEGATIVE)
+                return bits, Tail(tree, bits, step, value, expansion.has_steps)
         except UndecidedError as error:
             trouble = error
     raise trouble
+
+
+def _by_substitution(tree: Node, expansion: Expansion) -> Interval:
+    """If it is nearly u' * u^-p. Expanding 1/(1 + ln ln t)^2 instead would converge like a series in 1/ln ln t."""
+    _, rate, factors = split(tree)
+    for factor in factors if not rate else ():
+        if factor.op != "power" or not ball(factor.value) < -1 or switches(factor):
+            continue
+        base, rise = factor.args[0], factor.value + ONE
+        try:
+            slope, size = derivative(base), expansion.of(base)
+            if trend(leading(size)) <= 0 or expansion.sign(expansion.of(slope)) <= 0:
+                continue
+            ratio = expansion.range(expansion.of(multiply(tree, power(multiply(slope, factor), -ONE))))
+        except UndecidedError:
+            continue
+        first = enclose(base, Interval(expansion.start, expansion.start), {})
+        if ratio.sign > 0 and first.sign > 0:
+            mass = intervals.multiply(intervals.power(first, rise), around(-1 / ball(rise)))
+            return intervals.multiply(ratio, mass)
+    return intervals.EVERYTHING
 
 
 def _monomial_integral(monomial: Monomial, expansion: Expansion) -> Interval:
@@ -80,21 +106,21 @@ def _monomial_integral(monomial: Monomial, expansion: Expansion) -> Interval:
     primitive = monomials.primitive(monomial)
     slope = {times(primitive, part): -factor for part, factor in monomials.log_derivative(primitive).items()}
     factor = expansion.range(slope, monomial) if leading(slope) == monomial else intervals.EVERYTHING
-    if factor.sign <= 0 or monomials.trend(primitive) >= 0:
+    if factor.sign <= 0 or trend(primitive) >= 0:
         raise UndecidedError("a term of its expansion does not yet fall")
     return intervals.multiply(around(expansion.at_start(primitive)), intervals.power(factor, -ONE))
 
 
 def _by_gamma(monomial: Monomial, expansion: Expansion) -> arb | None:
-    """If it is e^(-rate*u) * u^power du for some level u, its integral is an incomplete gamma function."""
+    """If it is e^(-rate*u) * u^degree du for some level u, its integral is an incomplete gamma function."""
     for logarithms in range(monomials.depth(monomial) + 2):
         exponents = dict(over(monomial, pace(logarithms)))
         falling = exponents.pop(logarithms - 1 if logarithms else level(0), None)
-        power = exponents.pop(logarithms, None)
+        degree = exponents.pop(logarithms, None)
         if falling is not None and not exponents:
             rate = -ball(falling)
-            if power is None:
+            if degree is None:
                 return expansion.at_start(times(monomial, monomials.raised(pace(logarithms), -ONE))) / rate
-            shape = ball(power + ONE)
+            shape = ball(degree + ONE)
             return (rate * expansion.level(logarithms)).gamma_upper(shape) / rate**shape
     return None

@@ -1,5 +1,6 @@
 """From a sympy formula in eps to a tree in t."""
 
+from collections.abc import Callable
 from functools import reduce
 
 import sympy
@@ -10,7 +11,7 @@ from boundcalc.arithmetic.compiler import free_names
 from boundcalc.arithmetic.nodes import HeldPower, log2
 from boundcalc.arithmetic.point import Point
 from boundcalc.arithmetic.values import ONE, UndecidedError
-from boundcalc.integrals.limits import Deadline
+from boundcalc.integrals.limits import check_time
 from boundcalc.integrals.numeric import nodes
 from boundcalc.integrals.numeric.constants import HALF, exact
 from boundcalc.integrals.numeric.nodes import MINUS, UNIT, Node, add, constant, exp, log, multiply, power, subtract
@@ -20,14 +21,13 @@ _ELEMENTARY = (sympy.Add, sympy.Mul, sympy.Pow, HeldPower, sympy.exp, sympy.log,
 
 
 class Translation:
-    def __init__(self, diam: Expr, deadline: Deadline) -> None:
-        self.deadline = deadline
+    def __init__(self, diam: Expr) -> None:
         self.done: dict[Expr, Node] = {}
         self.radius = multiply(self.tree(diam), nodes.growth(-ONE))
 
     def tree(self, formula: Expr) -> Node:
         if formula not in self.done:
-            self.deadline.check()
+            check_time()
             self.done[formula] = self._tree(formula)
         return self.done[formula]
 
@@ -62,8 +62,9 @@ def _loggamma(x: Node) -> Node:
 
 def _log_rising(x: Node, count: Node) -> Node:
     """loggamma(x + count) - loggamma(x), arranged so that nothing cancels when x is large."""
-    end, relative = add(x, count), add(UNIT, multiply(count, power(x, -ONE)))
-    main = add(multiply(add(x, constant(-HALF)), log(relative)), multiply(count, add(log(end), MINUS)))
+    end, share = add(x, count), multiply(count, power(x, -ONE))
+    gain = nodes.softplus(log(share)) if share.is_positive else log(add(UNIT, share))
+    main = add(multiply(add(x, constant(-HALF)), gain), multiply(count, add(log(end), MINUS)))
     return add(main, subtract(nodes.binet(end), nodes.binet(x)))
 
 
@@ -73,7 +74,7 @@ def _binomial(top: Node, bottom: Node) -> Node:
     return exp(subtract(_log_rising(add(large, UNIT), small), _loggamma(add(small, UNIT))))
 
 
-_FUNCTIONS = {
+_FUNCTIONS: dict[type, Callable[..., Node]] = {
     sympy.exp: exp,
     sympy.log: _logarithm,
     log2: lambda number: _logarithm(number, constant(fmpq(2))),

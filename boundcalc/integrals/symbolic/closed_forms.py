@@ -10,7 +10,6 @@ from boundcalc.arithmetic.compiler import free_names
 from boundcalc.arithmetic.nodes import log2
 from boundcalc.arithmetic.symbolic import power, substitute
 from boundcalc.calculator.conditions import tidy
-from boundcalc.integrals.limits import Deadline
 from boundcalc.integrals.results import EPS, Integral, divergent
 from boundcalc.integrals.symbolic.families import (
     PLAIN,
@@ -36,10 +35,10 @@ def constant_factor(formula: Expr) -> tuple[Expr, Expr]:
     return sympy.Mul(*free), sympy.Mul(*(each for each in factors if each not in free))
 
 
-def closed_form(formula: Expr, diam: Expr, deadline: Deadline, *, is_unclamped: bool = False) -> Integral | None:
+def closed_form(formula: Expr, diam: Expr, *, is_unclamped: bool = False) -> Integral | None:
     """`is_unclamped` says that the caller has conditions already under which the formula is nowhere negative."""
     try:
-        return _Solution(diam, deadline).of(formula, is_unclamped)
+        return _Solution(diam).of(formula, is_unclamped)
     except NoClosedFormError:
         return None
 

@@ -11,7 +11,7 @@ from sympy import Basic, Expr, S
 from boundcalc.arithmetic.compiler import free_names
 from boundcalc.arithmetic.nodes import HeldPower, log2
 from boundcalc.arithmetic.symbolic import power, substitute
-from boundcalc.integrals.limits import Deadline
+from boundcalc.integrals.limits import check_time
 from boundcalc.integrals.results import EPS
 from boundcalc.integrals.symbolic.signs import NEGATIVE, POSITIVE, condition, signs
 
@@ -57,6 +57,12 @@ def taken(logarithm: type, number: Expr) -> Expr:
     return substitute(logarithm(number, evaluate=False), {})
 
 
+def _raised(base: Expr, exponent: Expr) -> Expr:
+    """(1/4)^-a reads better as 4^a."""
+    top, bottom = base.as_numer_denom()
+    return power(bottom, -exponent) if top == 1 and signs(bottom) == POSITIVE else power(base, exponent)
+
+
 def _summed(*parts: Terms) -> Terms:
     total: Terms = {}
     for part in parts:
@@ -84,14 +90,14 @@ def _both(one: Special, other: Special) -> Special:
 
 
 class Decomposition:
-    def __init__(self, diam: Expr, deadline: Deadline) -> None:
-        self.diam, self.deadline = diam, deadline
+    def __init__(self, diam: Expr) -> None:
+        self.diam = diam
         # What the rewriting has assumed.
         self.conditions: list[Basic] = []
         self._done: dict[Expr, Terms | None] = {}
 
     def require(self, formula: Expr, *, strict: bool = True) -> Expr:
-        self.deadline.check()
+        check_time()
         needed = condition(formula, strict=strict)
         if needed is not S.true:
             if not free_names(needed):
@@ -107,7 +113,7 @@ class Decomposition:
 
     def _attempt(self, formula: Expr) -> Terms | None:
         if formula not in self._done:
-            self.deadline.check()
+            check_time()
             try:
                 self._done[formula] = self._terms(formula)
             except NoClosedFormError:
@@ -130,7 +136,7 @@ class Decomposition:
         raise NoClosedFormError
 
     def _product(self, left: Terms, right: Terms) -> Terms:
-        self.deadline.check()
+        check_time()
         return _summed(
             *(
                 {(rate + more, _both(special, other)): [S.Zero] * degree + [factor * each for each in theirs]}
@@ -153,7 +159,7 @@ class Decomposition:
         if single := self._single(base):
             rate, (start, *rest) = single
             if not rest:
-                return {(rate * exponent, None): [power(start if is_small else self.require(start), exponent)]}
+                return {(rate * exponent, None): [_raised(start if is_small else self.require(start), exponent)]}
             if is_small:
                 n = int(exponent)
                 binomial = [math.comb(n, j) * power(start, S(n - j)) * power(rest[0], S(j)) for j in range(n + 1)]
@@ -188,7 +194,7 @@ class Decomposition:
                 volume = {(S.Zero, Volume(weight / size, self.require(faster - rate), logarithm)): [S.One]}
             return _summed({PLAIN: [taken(logarithm, size), rate * unit(logarithm)]}, volume)
         opened = logarithm_of(number, logarithm)
-        if isinstance(opened, logarithm) and opened.args[0] == number:
+        if opened.func is logarithm and opened.args[0] == number:
             raise NoClosedFormError
         return self.terms(opened)
 

@@ -1,0 +1,70 @@
+"""The loss under which a cover is turned into bounds. It is an option, since a formula may use q and c itself."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from sympy import Basic, Expr, S
+
+from boundcalc.arithmetic.compiler import free_names
+from boundcalc.arithmetic.symbolic import substitute
+from boundcalc.errors import InputError, unknown
+from boundcalc.integrals.symbolic.signs import condition
+from boundcalc.syntax.formulas import read_formula
+from boundcalc.theory import conversions
+from boundcalc.theory.records import Derivation
+
+_EXPONENTS = {"absolute": S.One, "squared": S(2)}
+_SPELLINGS = {"0/1": "zero-one", "0-1": "zero-one", "01": "zero-one", "clipped-squared": "clipped", "abs": "absolute"}
+
+
+@dataclass(frozen=True)
+class Loss:
+    # "power", "clipped", "zero-one" or "triangle".
+    kind: str
+    # The exponent of a power loss, and the triangle constant of any other.
+    size: Expr
+
+    def at(self, values: Mapping[str, Basic]) -> "Loss":
+        return replace(self, size=substitute(self.size, values))
+
+    @property
+    def exponent(self) -> Expr | None:
+        return self.size if self.kind == "power" else None
+
+    @property
+    def triangle(self) -> Derivation | Expr:
+        if self.kind != "power":
+            return conversions.CLIPPED_TRIANGLE() if self.kind == "clipped" else self.size
+        is_convex = condition(self.size - 1, strict=False) is S.true
+        return (conversions.POWER_TRIANGLE if is_convex else conversions.ANY_POWER_TRIANGLE)(q=self.size)
+
+    @property
+    def conditions(self) -> tuple[Basic, ...]:
+        """Raises InputError if one is false."""
+        is_power = self.kind == "power"
+        needed = condition(self.size - int(not is_power), strict=is_power)
+        if (needed is not S.true and not free_names(needed)) or self.size.has(S.Infinity):
+            raise InputError(
+                "the exponent of a power loss must be positive and finite."
+                if is_power
+                else "a triangle constant must be finite and at least 1."
+            )
+        return () if needed is S.true else (needed,)
+
+
+def read_loss(loss: object, triangle: object) -> Loss | None:
+    if loss is not None and triangle is not None:
+        raise InputError("give either --loss or --triangle: a loss has its own triangle constant.")
+    if loss is None:
+        return None if triangle is None else Loss("triangle", read_formula(triangle))
+    kind, _, rest = str(loss).strip().partition(":")
+    kind = kind.lower().replace("_", "-").replace(" ", "-")
+    kind = _SPELLINGS.get(kind, kind)
+    if kind == "power" and rest.strip():
+        return Loss("power", read_formula(rest.strip().removeprefix("q=")))
+    if kind in _EXPONENTS and not rest:
+        return Loss("power", _EXPONENTS[kind])
+    if kind in ("clipped", "zero-one") and not rest:
+        return Loss(kind, S(2 if kind == "clipped" else 1))
+    known = ["power:Q", *_EXPONENTS, "clipped", "zero-one"]
+    raise unknown("loss", loss, known, hint=f"Choose from {', '.join(known)}, or give --triangle C.")
