@@ -12,10 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boundcalc.simulation.fast.tree_kernels import leaf_addresses, process_rows
-from boundcalc.simulation.protocols import Floats
+from boundcalc.simulation.game import BLOCK
+from boundcalc.simulation.protocols import Floats, Progress
 
 BUCKET = 128  # the points that fill a leaf; a multiple of the kernels' LANES
 MIN_BATCH = 2048
+SAMPLE = 512
 # A node is passed over unless it could move an envelope by more than this. Without some slack, ties are all visited.
 SLACK = 2.5e-13
 
@@ -26,6 +28,7 @@ class ConeTree:
     def __init__(self, d: int, L: float) -> None:
         self.L = float(L)
         self.size = 0
+        self.searched = 0  # leaves, over all searches so far
         self._magnitude = 1.0
         self._links = np.array([[-1, 0, 0, 0], [-1, 0, 0, 0]], dtype=np.int32)
         self._cuts = np.zeros(2)
@@ -54,16 +57,22 @@ class ConeTree:
         # Copies, so that numba meets one array type and compiles once.
         points, labels = np.array(points, dtype=float, order="C"), np.array(labels, dtype=float)
         tree = self._links, self._cuts, self._cones, self._leaves, self._spare
-        process_rows(*tree, self.L, slack, self.size, points, labels, limits, rounds, search, insert)
+        self.searched += process_rows(*tree, self.L, slack, self.size, points, labels, limits, rounds, search, insert)
         self.size += len(points) if insert else 0
         return rounds
+
+    def leaf_order(self, points: Floats) -> NDArray[np.intp]:
+        """The order of the rows in which neighbours meet the same nodes while these are still in the cache."""
+        return np.argsort(
+            leaf_addresses(self._links, self._cuts, np.array(points, dtype=float, order="C")), kind="stable"
+        )
 
     def _batch(self, points: Floats, labels: Floats, limits: Floats, partners: bool) -> NDArray[np.int64]:
         """The same answers with fewer trips to memory: rows search the old points in the order of their leaves.
 
-        Neighbours then meet the same nodes while these are still in the cache. The rows' own past is a small tree.
+        The rows' own past is a small tree.
         """
-        order = np.argsort(leaf_addresses(self._links, self._cuts, np.array(points, dtype=float, order="C")))
+        order = self.leaf_order(points)
         tightened = limits[order]
         older = self.process(points[order], labels[order], tightened, search=True, insert=False, partners=partners)
         limits[order] = tightened
@@ -82,6 +91,35 @@ class ConeTree:
             self._links, self._cuts = _grown(self._links, 2 * slots), _grown(self._cuts, 2 * slots)
             self._cones = _grown(self._cones, 2 * slots)
             self._spare = np.pad(self._spare, ((0, 0), (0, slots + 2 - self._spare.shape[1])))
+
+
+def worst_rivals(
+    points: Floats, labels: Floats, L: float, margin: float, progress: Progress | None
+) -> NDArray[np.int64]:
+    """For each row, the one anywhere in the table whose cone it misses most, by more than `margin`, or -1.
+
+    A pair that is too steep shows from either of its ends, so one envelope is enough. One is often much cheaper than
+    the other, and a sample tells which.
+    """
+    tree, rivals = ConeTree(points.shape[1], L), np.empty(len(labels), dtype=np.int64)
+    for start in range(0, len(labels), BLOCK):
+        block = slice(start, start + BLOCK)
+        tree.process(points[block], labels[block], np.zeros((len(labels[block]), 2)), search=False, insert=True)
+
+    def search(rows: NDArray[np.intp], side: int) -> int:
+        before, limits = tree.searched, labels[rows, None] + ([margin, -np.inf], [np.inf, -margin])[side]
+        rivals[rows] = tree.process(points[rows], labels[rows], limits, search=True, insert=False, partners=True)[
+            :, side
+        ]
+        return tree.searched - before
+
+    order = tree.leaf_order(points)
+    cheaper = min((0, 1), key=lambda side: search(order[:: len(order) // SAMPLE + 1], side))
+    for start in range(0, len(order), BLOCK):
+        search(order[start : start + BLOCK], cheaper)
+        if progress:
+            progress(min(start + BLOCK, len(order)), len(order))
+    return rivals
 
 
 def _grown(array: np.ndarray, length: int) -> np.ndarray:

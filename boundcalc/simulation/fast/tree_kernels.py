@@ -39,8 +39,9 @@ _least = intrinsic(_minnum)
 def process_rows(
     links: Integers, cuts: Floats, cones: Floats, leaves: Floats, spare: Integers, L: float, slack: float, first: int,
     points: Floats, labels: Floats, limits: Floats, rounds: NDArray[np.int64], search: bool, insert: bool,
-) -> None:  # fmt: skip
-    """One loop for search and insertion: a call between kernels counts references to every array, which doubles d=1."""
+) -> int:  # fmt: skip
+    """Returns the number of leaves searched. Search and insertion share one loop, and with it the way down."""
+    searched = 0
     d, bucket = points.shape[1], leaves.shape[2]
     path, stack, reach = np.empty(DEPTH, np.int32), np.empty(DEPTH + 1, np.int32), np.empty(bucket)
     for t in range(len(points)):
@@ -70,6 +71,7 @@ def process_rows(
                 stack[height], stack[height + 1] = links[node, CHILD] + 1 - right, links[node, CHILD] + right
                 height += 2
                 continue
+            searched += 1
             slot, count = links[node, SLOT], (links[node, COUNT] + LANES - 1) & -LANES
             # Several axes a pass, as these loops are short. Past the last axis, it is taken again.
             k = min(1, d - 1)
@@ -125,6 +127,7 @@ def process_rows(
                         cones[node, j, k] = min(cones[node, j, k], value)
         if stale >= 0:
             _build(links, cuts, cones, leaves, spare, L, stale, _dismantle(links, leaves, spare, stale))
+    return searched
 
 
 @kernel()

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from boundcalc.simulation import fast as kernels
 from boundcalc.simulation.envelopes import Envelopes
 from boundcalc.simulation.game import BLOCK
 from boundcalc.simulation.limits import lipschitz_noise
@@ -32,7 +33,7 @@ class Pairs(NamedTuple):
         return cls(earlier, later, np.abs(labels[earlier] - labels[later]), distances)
 
 
-def _straining(
+def _straining_in_turn(
     instances: Floats, labels: Floats, L: float, margin: float, fast: bool | None, progress: Progress | None
 ) -> Pairs:
     """For each row, the earlier ones from below and above that it misses by most, where that is more than `margin`."""
@@ -44,6 +45,19 @@ def _straining(
             progress(min(start + BLOCK, len(labels)), len(labels))
     later, side = np.nonzero(partners >= 0)
     return Pairs.of(instances, labels, partners[later, side], later)
+
+
+def _straining(
+    instances: Floats, labels: Floats, L: float, margin: float, fast: bool | None, progress: Progress | None
+) -> Pairs:
+    """Pairs that miss by more than `margin`, the worst of all among them."""
+    if not kernels.chosen(fast, len(labels)):
+        return _straining_in_turn(instances, labels, L, margin, False, progress)
+    from boundcalc.simulation.fast.tree import worst_rivals
+
+    rivals = worst_rivals(instances, labels, L, margin, progress)
+    rows = np.flatnonzero(rivals >= 0)
+    return Pairs.of(instances, labels, np.minimum(rows, rivals[rows]), np.maximum(rows, rivals[rows]))
 
 
 def judge_lipschitz(
@@ -77,6 +91,9 @@ def judge_lipschitz(
     if not len(clashing):
         return Ruling(True, f"every pair is {float(L):.12g}-Lipschitz", misfit=misfit)
     later = int(clashing.min())
+    if not exact:  # a row's worst rival may come after another that it clashes with
+        pairs = _straining_in_turn(instances[:later], labels[:later], L, noise, fast, progress)
+        later = int(pairs.later[pairs.gaps - L * pairs.distances > 2 * (tolerance + noise)].min(initial=later))
     rivals = Pairs.of(instances, labels, np.arange(later), np.full(later, later))
     earlier = int((rivals.gaps - L * rivals.distances).argmax())
     gap, distance = float(rivals.gaps[earlier]), float(rivals.distances[earlier])

@@ -32,6 +32,20 @@ def test_one_label_moved_past_the_tolerance_is_found(d, fast):
     assert not judge_lipschitz(instances, labels, 0.5, tolerance=4.8e-11, fast=fast).realizable
 
 
+@BOTH
+@pytest.mark.parametrize("seed", range(8))
+def test_a_rejection_names_the_first_clash_and_measures_the_worst(seed, fast):
+    instances, labels = sample(1 + seed % 4, seed)
+    labels = np.clip(labels + np.random.default_rng(seed).normal(size=600) * np.linspace(0, 0.6, 600) ** 3, 0, 1)
+    gaps, distances = pairs(instances, labels)
+    misses = np.tril(gaps - 2 * distances)
+    later = np.flatnonzero(misses.max(axis=1) > 2e-3)[0]
+    ruling = judge_lipschitz(instances, labels, 2, tolerance=1e-3, fast=fast)
+    assert ruling.rounds[1] == later + 1
+    assert misses[later, ruling.rounds[0] - 1] == misses[later].max()
+    assert ruling.misfit == pytest.approx(misses.max() / 2)
+
+
 @pytest.mark.parametrize(("x", "y", "finding"), [(1.01, 0.5, "cube"), (0, -0.01, "label"), (0, 1.01, "label")])
 def test_rows_out_of_range_are_named(x, y, finding):
     ruling = judge_lipschitz(np.array([[0.9], [x]]), np.array([0.5, y]), 100)
