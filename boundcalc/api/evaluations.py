@@ -15,7 +15,7 @@ from boundcalc.errors import InputError, RefutedWarning
 from boundcalc.render.outcomes import outcome_fields, outcome_latex, outcome_text
 from boundcalc.syntax.printing import formula_latex, formula_text
 from boundcalc.theory.records import Record
-from boundcalc.theory.registry import find
+from boundcalc.theory.registry import find, lookup
 
 
 class Evaluation(Answer):
@@ -94,6 +94,10 @@ def evaluate(
 
     Raises HypothesisError if the values lie outside the result's hypotheses, and warns if the result is refuted.
     """
+    if isinstance(id, str) and lookup(id) is None:
+        from boundcalc.api.explanations import refuse_if_statement
+
+        refuse_if_statement(id)
     record, digits = find(id), check_digits(digits)
     setting, outcome = evaluate_record(record, merged(parameters, values), digits)
     warn_if_refuted(record)

@@ -1,11 +1,11 @@
 """`explain` and `catalog`: what the results and the classes are."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from boundcalc.api.common import Answer, envelope, made_by
 from boundcalc.api.sheets import SheetAnswer
-from boundcalc.errors import unknown
+from boundcalc.errors import InputError, unknown
 from boundcalc.render import records as render
 from boundcalc.render.derivations import tree
 from boundcalc.render.sheets import Sheet, text_lines
@@ -13,10 +13,28 @@ from boundcalc.theory.classes import CLASSES, FunctionClass
 from boundcalc.theory.records import Record
 from boundcalc.theory.registry import ALIASES, all_records, lookup
 
+if TYPE_CHECKING:
+    from boundcalc.audit.statements import Statement
+
+
+def _statement_in_words(name: object) -> "Statement | None":
+    """A statement of the paper that has no formula, such as 1.3."""
+    from boundcalc.audit.statements import all_statements
+
+    return next((each for each in all_statements() if each.id == name and not each.records), None)
+
+
+def refuse_if_statement(name: object) -> None:
+    if statement := _statement_in_words(name):
+        raise InputError(
+            f"{statement.source} has no formula. See `boundcalc explain {name}` or `boundcalc verify {name}`."
+        )
+
 
 def find_either(name: object) -> Record | FunctionClass:
     found = CLASSES.get(name) or lookup(name) if isinstance(name, str) else None
     if found is None:
+        refuse_if_statement(name)
         known = [*CLASSES, *(record.id for record in all_records()), *ALIASES]
         raise unknown("class or result", name, known, hint="`boundcalc list` shows them.")
     return found
@@ -30,21 +48,26 @@ class Explanation(Answer):
     """A result's statement, hypotheses, verdict and derivation, or a class's definition and results."""
 
     id: str
-    _subject: Record | FunctionClass
+    _subject: "Record | FunctionClass | Statement"
 
-    def __init__(self, subject: Record | FunctionClass) -> None:
-        self._hold(id=subject.id if isinstance(subject, Record) else subject.name, _subject=subject)
+    def __init__(self, subject: "Record | FunctionClass | Statement") -> None:
+        self._hold(id=subject.name if isinstance(subject, FunctionClass) else subject.id, _subject=subject)
 
     def to_dict(self) -> dict[str, Any]:
         subject = self._subject
         if isinstance(subject, Record):
             return envelope({}, {**render.record_fields(subject), "derivation": tree(subject(), with_proofs=True)})
+        if not isinstance(subject, FunctionClass):
+            names = ("id", "title", "origin", "verdict", "source", "claim", "remark")
+            return envelope({}, {**{name: getattr(subject, name) for name in names}, "formula": None})
         return envelope({}, {**render.class_fields(subject), "results": [each.id for each in _records_of(subject)]})
 
     def __str__(self) -> str:
         subject = self._subject
         if isinstance(subject, Record):
             return render.record_text(subject)
+        if not isinstance(subject, FunctionClass):
+            return render.statement_text(subject)
         results = "".join(text_lines(render.records_sheet(_records_of(subject), formulas=False)))
         return f"{render.class_text(subject)}\n\n{results}".rstrip()
 
@@ -94,7 +117,8 @@ class Catalog(SheetAnswer):
 
 def explain(id: str, /) -> Explanation:
     """What a result says, when it holds and what it rests on; or what a class is."""
-    return Explanation(find_either(id))
+    in_words = None if not isinstance(id, str) or id in CLASSES or lookup(id) else _statement_in_words(id)
+    return Explanation(in_words or find_either(id))
 
 
 def catalog(*names: str, paper: bool = False, formulas: bool = False, caption: str | None = None) -> Catalog:

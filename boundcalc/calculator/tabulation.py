@@ -21,6 +21,7 @@ from boundcalc.calculator.settings import Setting, Signature
 from boundcalc.calculator.staging import StagedFormula, staged_cells
 from boundcalc.errors import HypothesisError, InputError, NoAnswerError, unknown
 from boundcalc.theory.classes import FunctionClass
+from boundcalc.theory.functions import is_elementary
 from boundcalc.theory.records import Quantity, Record
 
 Progress = Callable[[int, int], None]
@@ -65,6 +66,8 @@ class Target(ABC):
     is_derived = False
     # Whether its symbols mean what they do in the paper, so that LaTeX may write L_sigma for s.
     has_paper_symbols = True
+    # An elementary formula in its parameters that gives every cell, if there is one.
+    general_formula: Expr | None = None
 
     @property
     def family_name(self) -> str:
@@ -134,6 +137,8 @@ class ResultTarget(Target):
         }
         self.notes = tuple(note for note, applies in notes.items() if applies)
         self.is_derived = record.origin == "derived" or bool(self.query.derivation(Setting({}, {})).derived_ids)
+        formula = self.query.derivation(Setting({}, {})).formula
+        self.general_formula = formula if record.width == "k" and is_elementary(formula) else None
 
     def closed_form(self, values: Mapping[str, Any]) -> Expr:
         setting = self.setting(values)

@@ -1,6 +1,7 @@
 """The `boundcalc` command: finds the subcommand, runs it, and turns errors into a line and an exit status."""
 
 import argparse
+import gc
 import os
 import pkgutil
 import sys
@@ -71,6 +72,9 @@ def _run(words: Sequence[str]) -> int:
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    if words is None:
+        # Importing sympy makes no garbage but would set off hundreds of collections, a fifth of a short command.
+        gc.set_threshold(100_000)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     with warnings.catch_warnings():

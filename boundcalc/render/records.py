@@ -1,7 +1,7 @@
 """Records and classes as `explain`, `list` and the reference page show them."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sympy import Basic, Expr
 
@@ -28,6 +28,9 @@ from boundcalc.syntax.printing import formula_latex, formula_text
 from boundcalc.theory.classes import INCLUSIONS, FunctionClass
 from boundcalc.theory.parameters import Parameter
 from boundcalc.theory.records import Record
+
+if TYPE_CHECKING:
+    from boundcalc.audit.statements import Statement
 
 
 def written_out(record: Record) -> Expr:
@@ -78,6 +81,16 @@ def record_text(record: Record) -> str:
     lines += ["", *wrapped(record.remark)] if record.remark else []
     lines += ["", "Derivation", *(f"  {line}" for line in tree_lines(tree(record(), with_proofs=True)))]
     return "\n".join(lines + ["", DERIVED_CAVEAT] * (record.origin == "derived" or bool(record().derived_ids)))
+
+
+def statement_text(statement: "Statement") -> str:
+    paragraphs = (
+        f"{statement.source}: {statement.title}",
+        statement.claim,
+        f"Verdict: {VERDICTS[statement.verdict]}. {statement.remark}",
+        f"It has no formula to evaluate. `boundcalc verify {statement.id}` runs its checks.",
+    )
+    return "\n\n".join("\n".join(wrapped(paragraph)) for paragraph in paragraphs if paragraph)
 
 
 def record_latex(record: Record) -> str:

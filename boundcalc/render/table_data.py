@@ -3,11 +3,14 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from flint import fmpq
 from sympy import Expr
 
+from boundcalc.arithmetic.compiler import free_names
 from boundcalc.calculator.settings import value_text
 from boundcalc.calculator.tabulation import Cell, Tabulation, Target
 from boundcalc.render.escapes import csv_text, one_line
@@ -17,6 +20,7 @@ from boundcalc.syntax.printing import formula_text
 _VALUE_FIELDS = ("bound", "lower", "upper", "exact", "formula", "conditions", "reason")
 _BRACKET_FIELDS = ("lower", "upper", "lower_by", "upper_by", "lower_formula", "upper_formula", "conditions", "reason")
 _ROWS_PER_WRITE = 2000
+_MOST_SIMPLIFIED = 1000
 
 
 def _text(formula: Expr | None) -> str | None:
@@ -94,20 +98,33 @@ def csv_lines(table: Tabulation, headings: Mapping[str, str], made_by: str) -> I
     yield buffer.getvalue()
 
 
+def _template(table: Tabulation, target: Target) -> str | None:
+    """The general formula with a slot for each value. Simplifying every cell of a large table would take minutes."""
+    formula = target.general_formula
+    if formula is None or table.grid.size <= _MOST_SIMPLIFIED or not free_names(formula) <= set(table.grid.names):
+        return None
+    return re.sub(
+        r"\w+", lambda word: f"({{{word[0]}}})" if word[0] in free_names(formula) else word[0], formula_text(formula)
+    )
+
+
 def row_fields(table: Tabulation) -> Iterator[dict[str, Any]]:
     """One row for each point and target."""
     texts = _ParameterTexts(table.grid.names)
+    templates = [_template(table, target) for target in table.targets]
     for values, cells in table.rows():
         parameters = dict(zip(table.grid.names, texts.of(values), strict=True))
-        for cell, target in zip(cells, table.targets, strict=True):
+        is_plain = all(type(value) is fmpq for value in values.values())
+        for cell, target, template in zip(cells, table.targets, templates, strict=True):
             row: dict[str, Any] = {"parameters": parameters, "id": target.name}
-            cell = target.with_formulas(cell, values)
+            filled = template.format(**parameters) if template and is_plain and cell.formula is None else None
+            cell = cell if filled else target.with_formulas(cell, values)
             if cell.reason is not None:
                 yield {**row, "reason": cell.reason}
             elif cell.bracket is not None:
                 yield {**row, "bracket": bracket_fields(cell)}
             else:
-                formula = _text(cell.formula)
+                formula = filled or _text(cell.formula)
                 conditions = list(map(formula_text, cell.conditions))
                 yield {
                     **row,

@@ -57,6 +57,11 @@ def test_the_derivation_shows_each_conversion(command):
     assert all(id in command("explain A.2").out for id in ("1.1", "eq.4", "A.2.potential", "A.1"))
 
 
+def test_a_statement_without_a_formula_is_explained_in_words(command):
+    assert "Verdict: refuted" in command("explain C.7").out
+    assert answer(command, "explain 1.8")["verdict"] == "conditional"
+
+
 def test_a_refuted_formula_answers_with_a_warning(command):
     ran = command("eval A.6 d=1 q=1 L=1 T=100")
     assert ran.status == 0 and "REFUTED" in ran.out and ran.err.startswith("warning: A.6 is refuted")
@@ -69,6 +74,7 @@ def test_a_refuted_formula_answers_with_a_warning(command):
         ("bound", 2, "name a class"),
         ("bound A.3", 2, "boundcalc eval A.3"),
         ("eval relu", 2, "boundcalc bound relu"),
+        ("eval 1.3", 2, "boundcalc verify 1.3"),
         ("eval A3", 2, "Did you mean A.3"),
         ("eval A.3 d=3 q=2", 2, "needs q > d, but d = 3 and q = 2"),
         ("eval A.3 d = 3", 2, "without spaces"),

@@ -9,6 +9,8 @@ import pytest
 
 import boundcalc
 from boundcalc import InputError, bound, table
+from boundcalc.arithmetic.point import Point
+from boundcalc.syntax.formulas import read_number
 
 AWKWARD = r"50% of a_b & c #1 \input{x} $y$ ~^ ε≤é 中 <b>|[*"
 
@@ -64,6 +66,11 @@ def test_json_has_the_promised_fields():
     bracket = table("lipschitz", d=2, q=3, L=1).to_dict()["rows"][0]["bracket"]
     assert bracket.items() <= bound("lipschitz", d=2, q=3, L=1).to_dict()["minimax_loss"].items()
     assert set(bracket) == {"lower", "upper", "lower_by", "upper_by", "lower_formula", "upper_formula", "conditions"}
+
+
+def test_the_formulas_of_a_large_table_give_its_values():
+    for row in table("A.2", d="1..11", q="d+1/3..d+10:1/3", L="1..4").to_dict()["rows"][::97]:
+        assert Point().enclose(read_number(row["formula"])).to_dict() == row["value"]
 
 
 def test_values_may_run_across_the_columns():
