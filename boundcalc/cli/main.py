@@ -1,12 +1,13 @@
 """The `boundcalc` command: finds the subcommand, runs it, and turns errors into a line and an exit status."""
 
 import argparse
+import atexit
 import gc
 import os
 import pkgutil
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from types import ModuleType
 from typing import NoReturn
@@ -29,9 +30,12 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{shorten(message, 200)}. See `{self.prog} --help`.")
 
 
+def _modules() -> Iterator[ModuleType]:
+    return (import_module(f"{commands.__name__}.{each.name}") for each in pkgutil.iter_modules(commands.__path__))
+
+
 def _commands() -> dict[str, ModuleType]:
-    modules = (import_module(f"{commands.__name__}.{each.name}") for each in pkgutil.iter_modules(commands.__path__))
-    return {module.NAME: module for module in sorted(modules, key=lambda module: module.POSITION)}
+    return {module.NAME: module for module in sorted(_modules(), key=lambda module: module.POSITION)}
 
 
 def _overview(known: dict[str, ModuleType]) -> str:
@@ -40,18 +44,17 @@ def _overview(known: dict[str, ModuleType]) -> str:
 
 
 def _run(words: Sequence[str]) -> int:
-    known = _commands()
     if list(words[:1]) == ["help"] and len(words) > 1:
         words = [words[1], "--help"]
     if not words or words[0] in ("-h", "--help", "help"):
-        print(_overview(known), file=sys.stdout if words else sys.stderr)
+        print(_overview(_commands()), file=sys.stdout if words else sys.stderr)
         return 0 if words else 2
     if words[0] in ("--version", "-V"):
         print(f"boundcalc {VERSION}")
         return 0
-    if words[0] not in known:
-        raise unknown("command", words[0], known)
-    command = known[words[0]]
+    command = next((module for module in _modules() if words[0] == module.NAME), None)
+    if command is None:
+        raise unknown("command", words[0], _commands())
     parser = _Parser(
         prog=f"boundcalc {command.NAME}",
         description=command.SUMMARY,
@@ -73,8 +76,9 @@ def _run(words: Sequence[str]) -> int:
 
 def main(words: Sequence[str] | None = None) -> int:
     if words is None:
-        # Importing sympy makes no garbage but would set off hundreds of collections, a fifth of a short command.
+        # Importing sympy makes no garbage but would set off hundreds of collections, and exiting one more.
         gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     with warnings.catch_warnings():
