@@ -6,37 +6,40 @@ import sys
 import pytest
 
 from boundcalc.api.arenas import lipschitz_class, network_classes
-from boundcalc.cli.main import main
 
 
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return lambda line: (main(line.split()), *capsys.readouterr())
 
 
-def test_a_saved_game_replays_to_the_same_loss(run, tmp_path):
+def test_a_saved_game_replays_to_the_same_loss(command, tmp_path):
     game = "lipschitz d=2 q=3 L=1 T=200 --adversary greedy seed=3 --transcript game.csv --plot game.pdf"
-    status, played, errors = run(f"simulate {game} --format json")
+    status, played, errors = command(f"simulate {game} --format json")
     assert (status, errors) == (0, "") and (tmp_path / "game.pdf").read_bytes().startswith(b"%PDF")
-    assert run(f"simulate {game} --format csv")[1] == (tmp_path / "game.csv").read_text()
-    status, replayed, _ = run("replay lipschitz game.csv q=3 L=1 --label label --columns x1,x2 --format json")
+    assert command(f"simulate {game} --format csv")[1] == (tmp_path / "game.csv").read_text()
+    status, replayed, _ = command("replay lipschitz game.csv q=3 L=1 --label label --columns x1,x2 --format json")
     assert status == 0
     for field in ("rounds", "loss", "realizable", "checks"):
         assert json.loads(replayed)[field] == json.loads(played)[field]
 
 
-def test_exit_status(run, tmp_path):
+def test_exit_status(command, tmp_path):
     (tmp_path / "clash.csv").write_text("x,y\n0,0\n0.1,1\n")
-    assert run("simulate single-relu d=3 --learner midpoint --held-to single-relu")[0] == 1
-    assert run("simulate single-relu d=3 --learner midpoint --held-to single-relu --seeds 2")[0] == 1
-    assert run("simulate lipschitz d=1 q=1 L=1 --adversary multiscale")[0] == 1
-    assert run("replay lipschitz clash.csv L=1")[0] == 0
+    assert command("simulate single-relu d=3 --learner midpoint --held-to single-relu")[0] == 1
+    assert command("simulate single-relu d=3 --learner midpoint --held-to single-relu --seeds 2")[0] == 1
+    assert command("simulate lipschitz d=1 q=1 L=1 --adversary multiscale")[0] == 1
+    assert command("replay lipschitz clash.csv L=1")[0] == 0
 
 
-def test_a_sweep_is_saved_in_the_format_of_its_suffix(run, tmp_path):
-    assert run("simulate relu d=4..64:x4 k=2 --adversary merge --seed 0..1 -o sweep.csv") == (0, "", "")
+def test_a_sweep_is_saved_in_the_format_of_its_suffix(command, tmp_path):
+    assert command("simulate relu d=4..64:x4 k=2 --adversary merge --seed 0..1 -o sweep.csv") == (0, "", "")
     assert len((tmp_path / "sweep.csv").read_text().splitlines()) == 1 + 3 * 2
+
+
+def test_a_sweep_compiles_as_latex(command, pdflatex):
+    table = command("simulate lipschitz d=1 q=1 L=1,sqrt(2) T=9 --adversary walk --seeds 2 --format latex").out
+    assert "in expectation" in table and "Overfull" not in pdflatex(table)
 
 
 @pytest.mark.parametrize(
@@ -55,26 +58,26 @@ def test_a_sweep_is_saved_in_the_format_of_its_suffix(run, tmp_path):
         ("replay lipschitz data.csv --transcript ./data.csv", "a file of their own"),
     ],
 )
-def test_bad_input_exits_2_before_any_output(run, line, message):
-    status, output, errors = run(line)
+def test_bad_input_exits_2_before_any_output(command, line, message):
+    status, output, errors = command(line)
     assert (status, output) == (2, "") and message in errors
 
 
-def test_the_help_names_every_player(run):
-    words = set(re.findall(r"[\w-]+", run("simulate --help")[1]))
+def test_the_help_names_every_player(command):
+    words = set(re.findall(r"[\w-]+", command("simulate --help")[1]))
     for arena in (lipschitz_class.LipschitzArena, network_classes.NetworkArena):
         for table in (*arena.LEARNERS.values(), *arena.ADVERSARIES.values()):
             assert table.keys() <= words
 
 
-def test_a_terminal_gets_a_progress_bar(run, monkeypatch):
+def test_a_terminal_gets_a_progress_bar(command, monkeypatch):
     monkeypatch.setattr("boundcalc.cli.options._QUIET_SECONDS", -1)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    assert "round" in run("simulate single-relu d=3")[2]
+    assert "round" in command("simulate single-relu d=3")[2]
 
 
-def test_a_long_game_is_the_same_without_numba(run):
+def test_a_long_game_is_the_same_without_numba(command):
     line = "simulate lipschitz d=2 q=3 L=1 T=4500 --format json"
     script = "import sys; sys.modules['numba'] = None; from boundcalc.cli.main import main; sys.exit(main())"
     plain = subprocess.run([sys.executable, "-c", script, *line.split()], capture_output=True, check=True)
-    assert json.loads(plain.stdout)["loss"] == pytest.approx(json.loads(run(line)[1])["loss"], abs=1e-10)
+    assert json.loads(plain.stdout)["loss"] == pytest.approx(json.loads(command(line)[1])["loss"], abs=1e-10)

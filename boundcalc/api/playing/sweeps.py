@@ -4,6 +4,7 @@ import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from string import ascii_letters
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from boundcalc.api.common import Frozen, envelope
@@ -13,7 +14,7 @@ from boundcalc.files import PathLike
 from boundcalc.render.escapes import csv_text
 from boundcalc.render.game_checks import VERDICTS, Check, footnotes, measured, mistakes_name, tightest
 from boundcalc.render.game_files import csv_block
-from boundcalc.render.rich import DASH, Numeral, Rich
+from boundcalc.render.rich import DASH, Mark, Numeral, Rich
 from boundcalc.render.sheets import Column, Sheet
 
 if TYPE_CHECKING:
@@ -114,14 +115,16 @@ class Sweep(SheetAnswer):
     def _label(self, setting: SweepPoint) -> str:
         return setting_text("", {name: setting.parameters.get(name, "") for name in self._varying})
 
-    def _row(self, setting: SweepPoint) -> list[Rich]:
+    def _row(self, marks: Mapping[str, str] | None, setting: SweepPoint) -> list[Rich]:
+        """With `marks`, the result behind a bound is a footnote instead of a column."""
         losses = [game.loss for game in setting.games]
         shown = (min(losses), statistics.fmean(losses), max(losses)) if len(losses) > 1 else losses
         cells: list[Rich] = [setting.parameters.get(name, "") for name in self._varying]
         cells += [Numeral(measured(loss, self._digits)) for loss in shown]
         for side in ("lower", "upper"):
             best = tightest(setting.checks, side)
-            cells += [Numeral(best.bound.safe(side)), best.id + best.proviso] if best else [DASH, ""]
+            value, source = (Numeral(best.bound.safe(side)), best.id + best.proviso) if best else (DASH, "")
+            cells += [value, source] if marks is None else [(value, Mark(marks[source])) if source else value]
         return [*cells, setting.verdict]
 
     def _findings(self) -> Iterator[str]:
@@ -139,7 +142,12 @@ class Sweep(SheetAnswer):
     def _sheet(self, options: dict[str, Any]) -> Sheet:
         losses = ("least loss", "mean", "most") if len(self.settings[0].games) > 1 else ("loss",)
         columns = [*map(Column, (*self._varying, *losses))]
-        columns += [Column("lower"), Column("by", "l"), Column("upper"), Column("by", "l"), Column("verdict", "l")]
+        marks = None
+        if options.get("format") == "latex":  # a page is too narrow for two columns of names
+            ends = (tightest(setting.checks, side) for setting in self.settings for side in ("lower", "upper"))
+            marks = dict(zip(dict.fromkeys(end.id + end.proviso for end in ends if end), ascii_letters, strict=False))
+        by = [Column("by", "l")] * (marks is None)
+        columns += [Column("lower"), *by, Column("upper"), *by, Column("verdict", "l")]
         findings = list(self._findings())
         more = [f"And {len(findings) - _MOST_NOTES:,} more; JSON has them all."] * (len(findings) > _MOST_NOTES)
         means = ["A bound that holds in expectation is compared with the mean."] * any(
@@ -147,8 +155,18 @@ class Sweep(SheetAnswer):
         )
         shared = dict.fromkeys(note for game in self.games for note in game._arena.notes)
         noise = max(game._arena.noise for game in self.games)
-        notes = [*findings[:_MOST_NOTES], *more, *means, *shared, *footnotes(self.checks, noise, self._digits)]
-        return Sheet(columns, lambda: map(self._row, self.settings), len(self.settings), self._title, notes)
+        sources = [(Mark(letter), f" By {source}.") for source, letter in (marks or {}).items()]
+        notes: list[Rich] = [
+            *sources,
+            *findings[:_MOST_NOTES],
+            *more,
+            *means,
+            *shared,
+            *footnotes(self.checks, noise, self._digits),
+        ]
+        return Sheet(
+            columns, lambda: map(partial(self._row, marks), self.settings), len(self.settings), self._title, notes
+        )
 
     def plot(self, path: PathLike | None = None) -> "Figure":
         """Each game's loss between the bounds of its setting, as a matplotlib figure. With a path, saves it too."""
