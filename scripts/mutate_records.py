@@ -152,11 +152,11 @@ def reference_catches(mutant: Mutant) -> bool:
 
 def judge(mutant: Mutant) -> set[str]:
     """Who catches it."""
-    if is_equivalent(mutant):
+    caught = {"reference"} if reference_catches(mutant) else set()
+    if not caught and is_equivalent(mutant):
         return {"equivalent"}
-    caught = {"audit"} if audit_catches(mutant.record) else set()
-    if reference_catches(mutant):
-        caught.add("reference")
+    if audit_catches(mutant.record):
+        caught.add("audit")
     return caught or {"missed"}
 
 

@@ -11,15 +11,22 @@ from boundcalc.audit.bench import Bench
 from boundcalc.audit.running import StatementResult, audit
 from boundcalc.audit.statements import select
 from boundcalc.errors import InputError, unknown
-from boundcalc.render.audits import audit_sheet, details_latex, details_markdown, details_text, statement_fields
+from boundcalc.render.audits import (
+    audit_sheet,
+    details_html,
+    details_latex,
+    details_markdown,
+    details_text,
+    statement_fields,
+)
 from boundcalc.render.latex import check_label, comment, document, latex_lines
 from boundcalc.render.sheets import Sheet
+
+_DETAILS = {"markdown": details_markdown, "html": details_html}
 
 
 class Audit(SheetAnswer):
     """`passed` says whether every check agrees with the recorded verdict. `audit["A.6"]` is one statement."""
-
-    FORMATS = ("text", "markdown", "json", "latex", "html")
 
     statements: tuple[StatementResult, ...]
     passed: bool
@@ -64,15 +71,14 @@ class Audit(SheetAnswer):
             return chain([comment(f"Made by {sheet.made_by}")], document(body) if standalone else body)
         if format == "text" and self._in_full:
             return iter([details_text(self.statements)])
-        more = details_markdown(self.statements) if format == "markdown" and self._in_full else iter(())
+        more = _DETAILS[format](self.statements) if self._in_full and format in _DETAILS else iter(())
         return chain(super().lines(format), more)
 
     def __repr__(self) -> str:
         return str(self)
 
-    def _repr_html_(self) -> Any:
-        """None has a notebook show the text, which is where the details are."""
-        return None if self._in_full else super()._repr_html_()
+    def _repr_html_(self) -> str:
+        return self.to_html()
 
 
 def verify(

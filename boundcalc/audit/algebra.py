@@ -18,7 +18,7 @@ from boundcalc.syntax.printing import formula_text
 
 # On both sides of every limit that a record sets. Only a constant or a horizon needs to be huge.
 _PROBES = tuple(map(Rational, ("-1", "0", "1/100", "1/2", "1", "3/2", "2", "3", "9/2", "20")))
-_HUGE = {"C": S(10) ** 30, "T": S(10) ** 30}
+_HUGE = dict.fromkeys(("C", "T"), (S(10) ** 30, S(10) ** 30 + S.Half))
 _MOST_PROBES = 2000
 
 
@@ -51,7 +51,7 @@ def admitted_probes(conditions: Sequence[Basic], about: Basic) -> Iterator[Point
 
     def axis(name: str) -> list[Expr]:
         own = [each for each in relevant if free_names(each) == {name}]
-        values = (*_PROBES, *([_HUGE[name]] if name in _HUGE else []))
+        values = (*_PROBES, *_HUGE.get(name, ()))
         return [value for value in values if all(Point({name: value}).decide(each) is S.true for each in own)]
 
     grid = list(product(*map(axis, sorted(names))))

@@ -11,7 +11,7 @@ from boundcalc.audit.registry import KINDS
 from boundcalc.audit.running import CheckResult, StatementResult
 from boundcalc.render.escapes import markdown_text
 from boundcalc.render.records import all_hypotheses, claim
-from boundcalc.render.rich import Maths, Rich, as_latex, as_markdown, as_text
+from boundcalc.render.rich import Maths, Rich, as_html, as_latex, as_markdown, as_text
 from boundcalc.render.sheets import Column, Sheet
 from boundcalc.render.wording import DERIVED_CAVEAT, VERDICTS, conditions_phrase
 from boundcalc.theory.registry import find
@@ -155,6 +155,16 @@ def details_markdown(statements: Sequence[StatementResult]) -> Iterator[str]:
         yield from (f"{as_markdown(part)}\n\n" for part in (*_says(each), _verdict(each)))
         for check in each.checks:
             yield f"- **{_label(check)}:** {markdown_text(f'{check.name}. {_finding(check)}')}\n"
+
+
+def details_html(statements: Sequence[StatementResult]) -> Iterator[str]:
+    for each in statements:
+        yield f"<h4>{as_html(_heading(each))}</h4>\n"
+        yield from (f"<p>{as_html(part)}</p>\n" for part in (*_says(each), _verdict(each)))
+        yield "<ul>\n"
+        for check in each.checks:
+            yield f"<li><b>{_label(check)}:</b> {as_html(f'{check.name}. {_finding(check)}')}</li>\n"
+        yield "</ul>\n"
 
 
 def details_latex(statements: Sequence[StatementResult]) -> Iterator[str]:

@@ -69,7 +69,7 @@ def test_the_result_in_python():
     audit = verify("1.9", "H.1", progress=lambda *call: calls.append(call))
     assert audit.passed and [each.id for each in audit] == ["1.9", "H.1"] and calls == [(1, 2), (2, 2)]
     assert pickle.loads(pickle.dumps(audit)) == audit and audit["H.1"].checks == audit["1.9"].checks
-    assert "<table>" in verify("D")._repr_html_()
+    assert "<li>" in audit._repr_html_() and "<li>" not in verify("D")._repr_html_()
     with pytest.raises(AttributeError):
         audit.passed = False
     with pytest.raises(InputError, match="as text"):

@@ -77,6 +77,6 @@ def efficient_range(bench: Bench) -> str:
     require(exponent_per_inverse_accuracy(stated) == oo, "the reduction works in the stated range")
     require(exponent_per_inverse_accuracy(corrected) == 0, "the reduction fails in the corrected range")
     return (
-        "At eps = 1/sqrt(log d), in the stated range, poly(d) is not 2^o(1/eps), so D.1 is not contradicted. "
-        "It is at eps = 1/log(d)^2, in the range o(1/log d)."
+        "At eps = 1/sqrt(log d), in the stated range, log poly(d) is not o(1/eps), so D.1 is not contradicted. "
+        "The reduction works at eps = 1/log(d)^2, in the range o(1/log d)."
     )
