@@ -10,7 +10,7 @@ from boundcalc.arithmetic.balls import BALLS
 from boundcalc.arithmetic.nodes import Evaluator, NamedFunction
 from boundcalc.arithmetic.values import ONE, TooCostlyError, UndecidedError, UndefinedError, Value, sign_of
 
-_LARGEST_EXACT_FACTORIAL = 1000
+_LARGEST_WRITTEN_OUT, _LARGEST_EXACT_FACTORIAL = 20, 1000
 _LARGEST_PARAMETER, _MOST_BITS = 10_000, 4096
 
 
@@ -33,6 +33,12 @@ class factorial(NamedFunction):
     latex_name = r"\operatorname{factorial}"
     variables = sympy.symbols("x,")
     definition = "the gamma function at x + 1"
+
+    @classmethod
+    def eval(cls, number: sympy.Expr) -> sympy.Expr | None:
+        return (
+            sympy.Integer(math.factorial(number)) if number.is_Integer and 0 <= number <= _LARGEST_WRITTEN_OUT else None
+        )
 
     @classmethod
     def compute(cls, evaluator: Evaluator, *arguments: Value) -> Value:

@@ -74,7 +74,9 @@ class _Problem:
         try:
             bits, tail = first_tail(self.tree, _FIRST_START, 0)
         except NotRealError:
-            raise OutsideRangeError("the formula has no real value near eps = 0.") from None
+            raise OutsideRangeError(
+                "the formula is used outside its range: it has no real value near eps = 0."
+            ) from None
         except UndecidedError as error:
             self._refuse(first_fault(self.tree, Interval(edge, arb(2) ** _FIRST_START)))
             raise UndecidedError(f"near eps = 0, {error}") from None

@@ -152,6 +152,11 @@ def _positive_factors(tree: Node) -> tuple[list[Node], Node]:
     return [each for each in factors if each.is_positive], multiply(*(each for each in factors if not each.is_positive))
 
 
+def _keeps_domain(inner: Constant, outer: Constant) -> bool:
+    """Whether (x^inner)^outer is x^(inner*outer) for negative x too: both real and equal, or neither real."""
+    return is_whole(outer) if is_whole(inner) else not is_whole(inner * outer)
+
+
 def power(base: Node, exponent: Constant) -> Node:
     if not exponent or exponent == ONE:
         return base if exponent else UNIT
@@ -167,7 +172,7 @@ def power(base: Node, exponent: Constant) -> Node:
         return growth(base.value * exponent)
     if base.op == "exp":
         return exp(multiply(constant(exponent), base.args[0]))
-    if base.op == "power" and (base.is_positive or (is_whole(exponent) and is_whole(base.value))):
+    if base.op == "power" and (base.is_positive or _keeps_domain(base.value, exponent)):
         return power(base.args[0], base.value * exponent)
     if base.op == "multiply":
         free, rest = (list(base.args), UNIT) if is_whole(exponent) else _positive_factors(base)

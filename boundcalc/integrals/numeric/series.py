@@ -96,6 +96,12 @@ class Expansion:
             return signs.pop() if signs else 0
         return self.range(series, leading(series)).sign
 
+    def values(self, tree: Node) -> Interval:
+        return enclose(tree, Interval(self.start, intervals.ABOVE_ALL), {})
+
+    def is_never_negative(self, tree: Node) -> bool:
+        return bool(self.values(tree).low >= 0) or self.sign(self.of(tree)) > 0
+
     def shortened(self, series: Series) -> Series:
         """With its smallest terms folded into one ball."""
         room = 2 * self.order + 2
@@ -128,7 +134,7 @@ class Expansion:
 
     def _roughly(self, tree: Node, args: list[Series], error: UndecidedError) -> Series:
         """A mere bound, for what takes its final form only far out, as five nested logarithms do."""
-        values = enclose(tree, Interval(self.start, intervals.ABOVE_ALL), {})
+        values = self.values(tree)
         if values.is_bounded:
             return {FLAT: values.ball()}
         if tree.op == "log" and values.low.is_finite():

@@ -1,6 +1,7 @@
 """Adds up the pieces and the tails, and always narrows those that are known least well."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 from flint import arb
 
@@ -14,7 +15,7 @@ from boundcalc.integrals.numeric.tails import Tail, first_tail, next_start
 
 _SPARE_DIGITS = 3
 # With infinitely many steps each digit costs about twice the last, so the work ends once there are enough digits.
-_ENOUGH_DIGITS, _ENOUGH_STEPS, _MOST_STEPS = 7, 600, 20_000
+_STEPS_FOR_DIGITS = {7: 600, 6: 2000, 0: 20_000}
 
 
 @dataclass(frozen=True)
@@ -44,17 +45,20 @@ def summed(parts: list[Piece | Tail], digits: int) -> Total:
     is_endless = any(isinstance(part, Tail) and part.has_steps for part in parts)
     # The parts that need, or allow, no more work.
     done = Interval(arb(0), arb(0))
+    total = intervals.NOT_NEGATIVE
     while True:
-        total = done
-        for part in parts:
-            total = intervals.add(total, part.value)
+        latest = reduce(intervals.add, (part.value for part in parts), done)
+        # Halving a piece loses what was known of it until its halves have been worked on.
+        total = intervals.meet(total, latest)
         goal = (accuracy * total.low).lower()
         if total.width <= goal:
             return Total(total)
-        has_enough = total.width * 10**_ENOUGH_DIGITS < total.low
-        if is_endless and refiner.steps > (_ENOUGH_STEPS if has_enough else _MOST_STEPS):
+        allowed = (
+            steps for known, steps in _STEPS_FOR_DIGITS.items() if not known or total.width * 10**known < total.low
+        )
+        if is_endless and refiner.steps > min(allowed):
             return Total(total, "steps")
-        if not parts or refiner.halvings > 300 + 12 * digits or done.width * 2 > total.width * 1.9:
+        if not parts or refiner.halvings > 300 + 12 * digits or done.width > latest.width * 0.95:
             return Total(total, "precision")
         widths = [part.value.width for part in parts]
         worst, negligible = max(widths), (goal / 2**20).lower()

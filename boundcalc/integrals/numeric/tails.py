@@ -10,8 +10,18 @@ from boundcalc.integrals.numeric import intervals, monomials
 from boundcalc.integrals.numeric.calculus import derivative, switches
 from boundcalc.integrals.numeric.constants import ball
 from boundcalc.integrals.numeric.intervals import Interval, around
-from boundcalc.integrals.numeric.monomials import Monomial, is_integrable, leading, level, over, pace, times, trend
-from boundcalc.integrals.numeric.nodes import Node, multiply, power, split
+from boundcalc.integrals.numeric.monomials import (
+    Monomial,
+    Series,
+    is_integrable,
+    leading,
+    level,
+    over,
+    pace,
+    times,
+    trend,
+)
+from boundcalc.integrals.numeric.nodes import Node, joined, multiply, power, split, terms
 from boundcalc.integrals.numeric.programs import enclose
 from boundcalc.integrals.numeric.series import Expansion
 
@@ -60,23 +70,46 @@ def first_tail(tree: Node, start_bits: int, rung: int) -> tuple[int, Tail | Mino
             series = expansion.of(tree)
             if series and not is_integrable(top := leading(series)) and ball(series[top]) > 0:
                 return bits, Minorant(ball(series[top]).lower() / 2, top)
-            value = Interval(arb(0), arb(0))
-            for monomial, factor in expansion.positive_part(series).items():
-                part = intervals.multiply(around(ball(factor)), _monomial_integral(monomial, expansion))
-                value = intervals.add(value, part)
+            value = _series_integral(expansion.positive_part(series), expansion)
             if value.is_bounded:
-                direct = _by_substitution(tree, expansion)
-                # Where that is the better enclosure, a higher order would be wasted.
-                step = step if value.width < direct.width else max(step - 1, 0)
+                direct = _term_by_term(tree, expansion) if expansion.is_never_negative(tree) else intervals.EVERYTHING
+                # If a later start alone will soon do, a higher order would be wasted.
+                is_quick = direct.width * expansion.start.sqrt() < direct.low
                 value = intervals.meet(intervals.meet(value, direct), intervals.NOT_NEGATIVE)
-                return bits, Tail(tree, bits, step, value, expansion.has_steps)
+                return bits, Tail(tree, bits, min(step, 1) if is_quick else step, value, expansion.has_steps)
         except UndecidedError as error:
             trouble = error
     raise trouble
 
 
+def _series_integral(series: Series, expansion: Expansion) -> Interval:
+    value = Interval(arb(0), arb(0))
+    for monomial, factor in series.items():
+        value = intervals.add(value, intervals.multiply(around(ball(factor)), _monomial_integral(monomial, expansion)))
+    return value
+
+
+def _term_by_term(tree: Node, expansion: Expansion) -> Interval:
+    """A second enclosure, if substitution helps with any term."""
+    direct = {joined(ONE, rate, rest): size for size, rate, rest in terms(tree)}
+    found = {term: _by_substitution(term, expansion) for term in direct}
+    if not any(each.is_bounded for each in found.values()):
+        return intervals.EVERYTHING
+    value = Interval(arb(0), arb(0))
+    for term, size in direct.items():
+        try:
+            own = found[term] if found[term].is_bounded else _series_integral(expansion.of(term), expansion)
+        except UndecidedError:
+            return intervals.EVERYTHING
+        value = intervals.add(value, intervals.multiply(around(ball(size)), own))
+    return value
+
+
 def _by_substitution(tree: Node, expansion: Expansion) -> Interval:
-    """If it is nearly u' * u^-p. Expanding 1/(1 + ln ln t)^2 instead would converge like a series in 1/ln ln t."""
+    """For a term without a constant that is nearly u' * u^-p.
+
+    Expanding 1/(1 + ln ln t)^2 instead would give a series in 1/ln ln t, which converges far too slowly.
+    """
     _, rate, factors = split(tree)
     for factor in factors if not rate else ():
         if factor.op != "power" or not ball(factor.value) < -1 or switches(factor):
@@ -84,9 +117,11 @@ def _by_substitution(tree: Node, expansion: Expansion) -> Interval:
         base, rise = factor.args[0], factor.value + ONE
         try:
             slope, size = derivative(base), expansion.of(base)
-            if trend(leading(size)) <= 0 or expansion.sign(expansion.of(slope)) <= 0:
+            top = leading(size)
+            if trend(top) <= 0 or not ball(size[top]) > 0 or not expansion.is_never_negative(slope):
                 continue
-            ratio = expansion.range(expansion.of(multiply(tree, power(multiply(slope, factor), -ONE))))
+            others = (each for each in factors if each is not factor)
+            ratio = expansion.range(expansion.of(multiply(*others, power(slope, -ONE))))
         except UndecidedError:
             continue
         first = enclose(base, Interval(expansion.start, expansion.start), {})
