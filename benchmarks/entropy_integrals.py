@@ -129,9 +129,8 @@ def main() -> None:
         if arguments.verbose:
             print(f"{case['name']}: {', '.join(cells)}", flush=True)
 
-    print(
-        f"| of {len(cases)} formulas | right | silently wrong | no answer | median time | slowest |\n|---|---|---|---|---|---|"
-    )
+    print(f"| of {len(cases)} formulas | right | silently wrong | no answer | median time | slowest |")
+    print("|---" * 6 + "|")
     for name, score in scores.items():
         counts = " | ".join(str(score[each]) for each in ("right", "wrong", "no answer"))
         print(f"| {name} | {counts} | {1000 * median(times[name]):.1f} ms | {max(times[name]):.2f} s |")

@@ -160,7 +160,9 @@ def plot(
             raise InputError("only the class lipschitz has a phase diagram.")
         made = Plot(_phase_diagram(given, paper, title), given, [DERIVED_CAVEAT] * (not paper), command)
     else:
-        columns = read_targets(targets, given, quantity=quantity, paper=paper, compare=False, options=asked)
+        columns = read_targets(
+            targets, given, quantity=quantity, paper=paper, compare=False, options=asked, for_plot=True
+        )
         axes = read_axes(columns, given)
         # The paper's band goes behind a single class's own; with more curves it would only clutter.
         if (
@@ -169,7 +171,7 @@ def plot(
             and sum(not axis.is_single for axis in axes) == 1
         ):
             columns = read_targets(
-                targets, given, quantity=quantity, paper=False, compare=True, options=asked, compare_formulas=False
+                targets, given, quantity=quantity, paper=False, compare=True, options=asked, for_plot=True
             )
         data = curves(columns, axes, against and (columns[0].signature.own_name(against) or against), progress)
         made = Plot(Chart.of(data, log_x, log_y, title), given, table_notes(data.table), command)

@@ -20,6 +20,7 @@ _QUANTITIES: dict[str, Quantity] = {
 }
 _POTENTIAL = ("potential", "Phi")
 DEFAULT_QUANTITY = "minimax_loss"
+_LONGEST_LEGEND = 20
 _RADIUS = re.compile("(?<![A-Za-z])((var)?epsilon|eps)(?![A-Za-z])|[εϵ]")
 _OPERATOR = re.compile(r"[(^*/{]")
 
@@ -38,8 +39,14 @@ def _is_formula(target: object, options: Mapping[str, Any]) -> bool:
 
 
 def _cover_targets(
-    formula: object, names: Collection[str], quantity: str, papers: Sequence[bool], options: Mapping[str, Any]
+    formula: object,
+    names: Collection[str],
+    quantity: str,
+    papers: Sequence[bool],
+    options: Mapping[str, Any],
+    legend: str | None,
 ) -> list[Target]:
+    """`legend` is given for a plot: it is the name of a formula too long to stand there itself."""
     from boundcalc.integrals.columns import CoverTarget
     from boundcalc.integrals.reading import CoverOptions, read_cover
     from boundcalc.render.covers import column_notes
@@ -50,14 +57,16 @@ def _cover_targets(
         raise InputError("a formula needs a loss for a bound on V or D, such as --loss power:2.")
     bounded: Quantity = "potential" if cover.loss is None or quantity in _POTENTIAL else read_quantity(quantity)
     name = formula_text(cover.given)
+    name = legend if legend and len(name) > _LONGEST_LEGEND else name
     return [
         CoverTarget(
             f"{name} (paper)" if is_paper and len(papers) > 1 else name,
             cover,
             bounded,
-            is_paper,
             asked.seconds,
             column_notes(cover, bounded, is_paper),
+            is_paper=is_paper,
+            is_drawn=legend is not None,
         )
         for is_paper in papers
     ]
@@ -71,7 +80,7 @@ def read_targets(
     paper: bool,
     compare: bool,
     options: Mapping[str, Any] | None = None,
-    compare_formulas: bool = True,
+    for_plot: bool = False,
 ) -> list[Target]:
     """`names` are the parameters that were given. With `compare`, the paper's bound stands before each best one.
 
@@ -83,11 +92,11 @@ def read_targets(
     if paper and compare:
         raise InputError("give either --paper or --compare: --compare shows the paper's bracket beside the best one.")
     subjects = dict.fromkeys(each if _is_formula(each, options) else find_either(each) for each in named)
-    has_formula = any(isinstance(each, str | Expr) for each in subjects)
-    if options and not has_formula:
+    formulas = [each for each in subjects if isinstance(each, str | Expr)]
+    if options and not formulas:
         flag = next(iter(options)).replace("_", "-")
         raise InputError(f"--{flag} is for a covering formula, such as 'd*log2(3/eps)'.")
-    if not (has_formula and quantity in _POTENTIAL):
+    if not (formulas and quantity in _POTENTIAL):
         read_quantity(quantity)
     targets: list[Target] = []
     for subject in subjects:
@@ -98,8 +107,9 @@ def read_targets(
             warn_if_refuted(subject)
             targets.append(target)
         elif not isinstance(subject, FunctionClass):
-            papers = (True, False) if compare and compare_formulas else (paper,)
-            targets += _cover_targets(subject, names, quantity, papers, options)
+            papers = (True, False) if compare and not for_plot else (paper,)
+            legend = "the cover" if len(formulas) == 1 else f"cover {formulas.index(subject) + 1}"
+            targets += _cover_targets(subject, names, quantity, papers, options, legend if for_plot else None)
         elif compare:
             prefix = f"{subject.name} " * (len(named) > 1)
             targets += [

@@ -10,7 +10,10 @@ from boundcalc.errors import InputError, NoAnswerError
 from boundcalc.integrals.covers import Cover
 from boundcalc.integrals.guarantees import Assessment
 from boundcalc.integrals.results import Integral
+from boundcalc.syntax.printing import formula_text
 from boundcalc.theory.records import Quantity
+
+_INFINITE = Cell(Number("inf", "inf"))
 
 
 class CoverTarget(Target):
@@ -18,11 +21,19 @@ class CoverTarget(Target):
     has_paper_symbols = False
 
     def __init__(
-        self, name: str, cover: Cover, quantity: Quantity, is_paper: bool, seconds: float, notes: tuple[str, ...]
+        self,
+        name: str,
+        cover: Cover,
+        quantity: Quantity,
+        seconds: float,
+        notes: tuple[str, ...],
+        *,
+        is_paper: bool,
+        is_drawn: bool,
     ) -> None:
-        self.cover, self.is_paper, self.seconds, self._quantity = cover, is_paper, seconds, quantity
-        self.name, self.quantity, self.notes = name, quantity, notes
-        self.signature = replace(cover.signature, owner=name)
+        self.cover, self.seconds, self._quantity = cover, seconds, quantity
+        self.name, self.quantity, self.notes, self.is_paper, self.is_drawn = name, quantity, notes, is_paper, is_drawn
+        self.signature = replace(cover.signature, owner=formula_text(cover.given))
         self.is_derived = quantity != "potential" and not is_paper
 
     def compute(self, setting: Setting, digits: int, closed_form: bool) -> Cell:
@@ -39,7 +50,8 @@ class CoverTarget(Target):
             found = (assessment.by_paper if self.is_paper else assessment.sharpest)(self._quantity)
             integral = found.integral
         if integral.status == "infinite":
-            return Cell(Number("inf", "inf"))
+            # A plot marks where a quantity is infinite, and that is not what a divergent integral shows.
+            return Cell(reason="the integral diverges, so the cover gives no bound") if self.is_drawn else _INFINITE
         if found.value is None and found.formula is None:
             raise NoAnswerError(f"{'undecided: ' * (integral.status == 'undecided')}{integral.reason}")
         value = found.value and found.value.round(assessment.digits)

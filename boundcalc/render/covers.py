@@ -111,7 +111,7 @@ def column_notes(cover: Cover, quantity: str, is_paper: bool) -> tuple[str, ...]
     return (
         f"For {count_text(cover)} ({setting_text(cover)}{loss}), this is {what}.",
         *cover.notes,
-        "For a formula, inf means only that its cover gives no bound. Symbols without a value are positive.",
+        "Where its integral is infinite, the cover gives no bound; D and V may still be finite. Symbols are positive.",
     )
 
 

@@ -94,5 +94,5 @@ def test_misplaced_options(target, options, message):
 
 def test_a_plot_of_a_formula(tmp_path):
     made = plot("eps^(-1/q)", q="1/2..3:1/2", output=tmp_path / "cover.png")
-    assert [row[2] for row in made.to_dict()["rows"]] == ["inf", "inf", "3", "2", "1.6666667", "1.5"]
+    assert [row[2] for row in made.to_dict()["rows"]] == ["nan", "nan", "3", "2", "1.6666667", "1.5"]
     assert (tmp_path / "cover.png").read_bytes().startswith(b"\x89PNG")
