@@ -67,6 +67,11 @@ def claims(problem: Problem, found: Analysis, bits: int, wanted: Collection[str]
     return [claim for claim in (*on_dimension, *on_loss) if claim is not None]
 
 
+def of_the_paper(known: list[Claim]) -> list[Claim]:
+    """Without the derived results, but for the conversions between D and V."""
+    return [claim for claim in known if claim.origin == "paper" or find(claim.id).serves_paper]
+
+
 def narrowed(found: Analysis, known: list[Claim]) -> Analysis:
     """Where a search was cut short, the theorems may know more than it does."""
     changes = {}

@@ -153,6 +153,8 @@ class FiniteAnswer(Answer):
 
     def to_tikz(self, *, standalone: bool = False) -> str:
         """The tree alone."""
+        if "dimension" in self.skipped:
+            raise InputError("the tree comes from the search for the online dimension. Add dimension to --only.")
         return finite_trees.tree_tikz(self._report, self._made_by, standalone=standalone)
 
     def to_csv(self) -> str:
@@ -179,6 +181,7 @@ def finite(
     margins: Any = (),
     levels: int | None = None,
     only: str | Iterable[str] | None = None,
+    paper: bool = False,
     time_limit: Any = None,
     digits: int = DEFAULT_DIGITS,
     progress: Callable[[float, str], None] | None = None,
@@ -195,8 +198,11 @@ def finite(
 
     `source` is a path, an array or a data frame whose rows are hypotheses, or a builder's name. `loss` is "power:Q"
     (by default the squared loss), "clipped", "zero-one", or a matrix. `margins` adds fat-shattering dimensions,
-    `levels` is the K of C.5, and `only` names the quantities to search for. After `time_limit` seconds (20 by
-    default), or on Ctrl-C, it returns proved brackets. `progress` gets the seconds used and the quantity in hand.
+    `levels` is the K of C.5, `only` names the quantities to search for, and `paper` leaves out derived bounds.
+
+    After `time_limit` seconds (20 by default), or on Ctrl-C, it returns proved brackets. Unless `time_limit` is given,
+    covering and packing numbers are also left as brackets once they stop narrowing. `progress` gets the seconds used
+    and the quantity in hand.
     """
     digits, seconds = check_digits(digits), read_time_limit(time_limit)
     asked, searches = _read_margins(margins), _read_searches(only)
@@ -214,10 +220,12 @@ def finite(
         levels=None if levels is None else int(levels),
         only={*searches, "fat"} if asked else searches,
         time_limit=seconds,
+        give_up=time_limit is None,
         bits=bits,
         progress=progress,
     )
     claims = finite_bounds.claims(problem, found, bits)
+    claims = finite_bounds.of_the_paper(claims) if paper else claims
     notes = problem.notes
     if levels is not None and found.levels is None:
         notes += ("the multiscale sum of C.5 needs labels in [-1, 1], so --levels has no effect",)
@@ -234,7 +242,7 @@ def finite(
         digits=digits,
         bits=bits,
     )
-    options = {"margin": [str(each) for each in asked], "levels": levels, "time_limit": time_limit}
+    options = {"margin": [str(each) for each in asked], "levels": levels, "paper": paper, "time_limit": time_limit}
     options |= {"only": None if only is None else ",".join(searches), "digits": digits != DEFAULT_DIGITS and digits}
     return FiniteAnswer(report, _command(problem, reading, options))
 

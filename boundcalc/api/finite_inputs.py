@@ -133,6 +133,8 @@ def _from_table(table: DataTable, names: bool) -> FiniteClass:
     # Rows that repeat are merged, so a table may be some way past the limits of a class.
     if len(table) * len(table.columns) > MAX_TABLE_CELLS:
         check_size(len(table), len(table.columns))
+    if len(table.columns) == 1:
+        _refuse_digit_strings(table)
     try:
         rows = table.names() if names else table.fractions()
     except InputError as error:
@@ -144,6 +146,18 @@ def _from_table(table: DataTable, names: bool) -> FiniteClass:
     return FiniteClass.of(
         rows, _if_distinct(list(table.columns) if table.has_header else None), _if_distinct(row_names)
     )
+
+
+def _refuse_digit_strings(table: DataTable) -> None:
+    """Rows such as 0110 are labels written without delimiters, and would be read as one number each."""
+    column = [text.strip() for text in texts(table.data[0])]
+    if all(map(str.isdecimal, column)) and len(set(map(len, column))) == 1:
+        for row, text in enumerate(column):
+            if len(text) > 1 and text[0] == "0":
+                raise InputError(
+                    f"{table.source}, {table.place(row)}: '{shorten(text, 30)}' could be one label or one a digit. "
+                    "Put commas between the labels, or drop the leading zeros."
+                )
 
 
 def _if_distinct(names: list[str] | None) -> list[str] | None:

@@ -16,9 +16,10 @@ What is asked about
 The searches, each resumable and always holding a proved bracket
     dimension    the online dimension and its optimal tree (under the 0/1 loss, the Littlestone dimension)
     shattering   the sequential fat-shattering dimension, and the multiscale sum of C.5
-    minimax      the value of the game; `recursion` drives it, `crossing` solves a round, `symmetry` merges twin rows
+    minimax      the value of the game; `recursion` drives it, `crossing` solves a round, `lookahead` bounds
+                 many moves at once, and `symmetry` merges twin rows
     scales       covering and packing numbers at every scale, from `distances`, `covers` (with `swaps`
-                 and `solver`) and `packings`, which narrow the brackets of `counts`
+                 and `solver`) and `packings` (with `shuffles`), which narrow the brackets of `counts`
     analysis     shares a time limit among them, and rechecks their witnesses
 Around them
     witnesses    Tree, and the plain routines that recheck trees, covers and packings

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Protocol, TypeVar
 
 from boundcalc.games import shattering, witnesses
-from boundcalc.games.budget import Budget
+from boundcalc.games.budget import Budget, Watch, cpu_seconds
 from boundcalc.games.classes import FiniteClass
 from boundcalc.games.dimension import DimensionSearch
 from boundcalc.games.distances import Distances
@@ -61,7 +61,7 @@ class Analysis:
     multiscale_sum: Interval | None
     unfinished: tuple[str, ...]  # keys of QUANTITIES
     skipped: tuple[str, ...]
-    stopped_by: str | None  # "time limit", "interrupt" or "size"
+    stopped_by: str | None  # "time limit", "interrupt", "stall" or "size"
 
 
 def analyse(
@@ -72,10 +72,15 @@ def analyse(
     levels: int | None = None,
     only: Collection[str] = tuple(QUANTITIES),
     time_limit: float = math.inf,
+    give_up: bool = False,
     bits: int = DEFAULT_BITS,
     progress: Progress | None = None,
 ) -> Analysis:
-    """Ctrl-C ends the search as the time limit does. `levels` is the K of C.5; by default all gaps count as large."""
+    """Ctrl-C ends the search as the time limit does. `levels` is the K of C.5; by default all gaps count as large.
+
+    With `give_up`, a search for covering or packing numbers ends once it has stalled. The others are never judged so,
+    since their brackets often stand still until the last moment.
+    """
     dimension = DimensionSearch(hypotheses, loss, bits)
     is_zero_one = isinstance(loss, ZeroOneLoss)
     littlestone = dimension if is_zero_one else DimensionSearch(hypotheses, ZeroOneLoss())
@@ -92,7 +97,7 @@ def analyse(
         fat = shattering.ShatteringSearch(hypotheses, margins)
     everything: list[Search | None] = [dimension, littlestone, fat, game, covering, packing]
     searches = {name: each for name, each in zip(QUANTITIES, everything, strict=True) if each and name in only}
-    stopped_by = _Turns(time_limit, progress).run(searches)
+    stopped_by = _Turns(time_limit, give_up, progress).run(searches)
 
     stairs = {"covering": _rechecked_covers(covering, loss), "packing": packing.staircase()}
     unfinished = tuple(
@@ -122,7 +127,8 @@ def analyse(
 class _Turns:
     """The searches take turns of doubling length, so that an easy one never waits long for a hard one."""
 
-    def __init__(self, time_limit: float, progress: Progress | None) -> None:
+    def __init__(self, time_limit: float, give_up: bool, progress: Progress | None) -> None:
+        self._give_up, self._watches = give_up, {name: Watch() for name in QUANTITIES}
         self._budget, self._progress, self._stage = Budget(time_limit, self._pulse), progress, ""
 
     def _pulse(self) -> None:
@@ -131,7 +137,7 @@ class _Turns:
 
     def run(self, waiting: dict[str, Search]) -> str:
         """Returns what stopped the searches that have not finished, if there are any."""
-        budget, turn = self._budget, _FIRST_TURN_SECONDS
+        budget, turn, reason = self._budget, _FIRST_TURN_SECONDS, "size"
         try:
             while waiting := {name: search for name, search in waiting.items() if not search.finished}:
                 if budget.remaining <= 0:
@@ -139,14 +145,24 @@ class _Turns:
                 for left, name in zip(range(len(waiting), 0, -1), list(waiting), strict=True):
                     self._stage = QUANTITIES[name]
                     try:
-                        with budget.share(min(turn, budget.remaining / left)):
-                            waiting[name].run(budget)
+                        if self._stalls(name, waiting[name], min(turn, budget.remaining / left)):
+                            reason = "stall"
+                            del waiting[name]
                     except RecursionError:
                         del waiting[name]
                 turn *= 2
         except KeyboardInterrupt:
             return "interrupt"
-        return "size"
+        return reason
+
+    def _stalls(self, name: str, search: Search, seconds: float) -> bool:
+        """Give the search its turn, and say whether that was its last."""
+        wall, cpu = monotonic(), cpu_seconds()
+        with self._budget.share(seconds):
+            search.run(self._budget)
+        if not self._give_up or not isinstance(search, ScaleSearch) or search.finished:
+            return False
+        return self._watches[name].has_stalled(min(monotonic() - wall, cpu_seconds() - cpu), search.doubt)
 
 
 def _rechecked_dimension(search: DimensionSearch) -> Interval:

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, repeat
 
+from boundcalc.games import lookahead
 from boundcalc.games.classes import Column, FiniteClass
 from boundcalc.games.crossing import Crossing, SizeCeilings
 from boundcalc.games.dimension import DimensionSearch
@@ -15,6 +16,11 @@ from boundcalc.games.recursion import EXACTLY, GREEDILY, GameSearch, Known, Visi
 
 # Under the absolute and squared losses values are rational, and this many spare bits keep the modest ones exact.
 _EXACT_BITS = 340
+# Looking ahead costs more than it saves until the search has met so many spaces, and in a space of fewer rows.
+_LOOKAHEAD_SPACES, _LOOKAHEAD_ROWS = 500, 8
+
+# Two labels: an upper bound on their round, their distance, and their parts with what is known of each, smaller first.
+Move = tuple[int, int, int, int, Known, Known]
 
 
 def game_search(hypotheses: FiniteClass, loss: Loss, bits: int = DEFAULT_BITS) -> GameSearch | DimensionSearch:
@@ -44,6 +50,8 @@ class RealGame(GameSearch):
         spreads = (points[-1] - points[0] for points in gaps.points)
         self._is_clipped = gaps.ruler.cap is not None and max(spreads) > gaps.ruler.cap
         self._midpoint = scaled_power(gaps.one, 1, 2, exponent)[1]
+        self._may_look_ahead = not self._is_clipped and lookahead.is_affordable(gaps)
+        self._lookahead: lookahead.Lookahead | None = None
         super().__init__(gaps)
 
     def _prepare(self) -> None:
@@ -79,8 +87,35 @@ class RealGame(GameSearch):
         labelled = [(points[code], future) for (code, _), future in zip(split[1], futures, strict=True)]
         return max(self._pair(high - low, one, other, 1) for (low, one), (high, other) in combinations(labelled, 2))
 
-    def _moves(self, splits: list[Split], widest_gap: int) -> Iterator[tuple[int, int, int, int, Known, Known]]:
-        """Pairs of labels: an upper bound on their round, their distance, and their two parts, the smaller first."""
+    def _capped(self, space: int, ceiling: int) -> Known:
+        known = self._recall(space, ceiling)
+        return known if known.upper <= ceiling or known.settled else Known(known.lower, ceiling, False)
+
+    def _looking_ahead(self, space: int) -> lookahead.Lookahead | None:
+        if self._lookahead is None and self._may_look_ahead and len(self._known) >= _LOOKAHEAD_SPACES:
+            self._prepare()
+            self._lookahead = lookahead.Lookahead(self.gaps, self._crossing, self._sizes, self._budget)
+        return self._lookahead if space.bit_count() >= _LOOKAHEAD_ROWS else None
+
+    def _moves(self, space: int, splits: list[Split], live: list[Column], upper: int) -> Iterator[tuple[int, Move]]:
+        """Promising moves first, each after a bound on it and on all that follow."""
+        widest_gap = self.gaps.above[max(widest for _, _, widest in splits)]
+        ahead = self._looking_ahead(space)
+        if ahead is None:
+            yield from zip(repeat(upper), in_batches(self._by_sizes(splits, widest_gap)))
+            return
+        for rest, column, *labels in ahead.pairs(space, live, widest_gap):
+            points, children = self.gaps.points[column.instance], []
+            for code, ceiling in labels:
+                part = space & column.masks[code][1]
+                size = part.bit_count()
+                # The lookahead rounds coarsely, and only the exact ceiling can end a tie.
+                children.append((size, part, self._capped(part, min(ceiling, self._by_size(widest_gap, size)))))
+            (_, small, one), (_, large, other) = sorted(children)
+            distance = points[labels[1][0]] - points[labels[0][0]]
+            yield rest, (self._pair(distance, one.upper, other.upper, 1), distance, small, large, one, other)
+
+    def _by_sizes(self, splits: list[Split], widest_gap: int) -> Iterator[Move]:
         ceilings = {1: 0}
         for column, parts, _ in splits:
             points = self.gaps.points[column.instance]
@@ -111,27 +146,29 @@ class RealGame(GameSearch):
         tolerance, pair, recall = self._tolerance, self._pair, self._recall
         # `attained` is within rounding of a value that some pair attains; `most` bounds all pairs seen.
         attained = most = lower
-        widest_gap = self.gaps.above[max(widest for _, _, widest in splits)]
-        for bound, distance, small, large, one, other in in_batches(self._moves(splits, widest_gap)):
+        for rest, (bound, distance, small, large, one, other) in self._moves(space, splits, live, upper):
             bar = max(floor, attained)
-            if upper <= attained + tolerance:
-                most = upper
+            if min(upper, rest) <= bar + tolerance:
+                most = max(most, min(upper, rest))
                 break
             if floor == GREEDILY:
-                yield from ((part, GREEDILY, live) for part in (small, large) if not recall(part, 0).lower)
+                yield from self._follow((small, large), live)
                 lower = max(lower, pair(distance, recall(small, 0).lower, recall(large, 0).lower, 0))
                 return self._remember(space, lower, upper, upper <= lower + tolerance)
             gap = self.gaps.above[min(distance, self.gaps.diameter)]
-            # Try to bring each child under the bar; failing that, settle both.
-            for step in range(4):
+            # To get under the bar, lower both children by as much, then each alone. Failing that, settle both.
+            for step in range(5):
                 if bound <= bar + tolerance:
                     break
                 part, known, rival = (large, other, one) if step % 2 else (small, one, other)
-                known = recall(part, known.upper) if not known.settled else known
-                needed = max(EXACTLY, self._crossing.harmless(gap, rival.upper, bar)) if step < 2 else EXACTLY
+                known = known if known.settled else self._capped(part, known.upper)
+                if step == 0:
+                    needed = max(EXACTLY, known.upper - (bound - bar))
+                else:
+                    needed = max(EXACTLY, self._crossing.harmless(gap, rival.upper, bar)) if step < 3 else EXACTLY
                 if not known.settled and known.upper > needed:
                     yield part, needed, live
-                    known = recall(part, known.upper)
+                    known = self._capped(part, known.upper)
                 one, other = (one, known) if step % 2 else (known, other)
                 bound = pair(distance, one.upper, other.upper, 1)
             most = max(most, bound)
@@ -183,7 +220,10 @@ class MatrixGame(GameSearch):
                 # Below this a child cannot matter, whichever of the feasible labels is predicted.
                 needed = max(EXACTLY, max(floor, lower) - self.gaps.above[split[2]])
                 was_asked = known[at].upper <= needed
-                yield parts[at], GREEDILY if floor == GREEDILY else EXACTLY if was_asked else needed, live
+                if floor == GREEDILY:
+                    yield from self._follow((parts[at],), live)
+                else:
+                    yield parts[at], EXACTLY if was_asked else needed, live
                 known[at] = self._recall(parts[at], known[at].upper)
                 if floor != GREEDILY and not known[at].settled:
                     waiting.insert(0, at)

@@ -1,7 +1,9 @@
 """The most rows with no two in one another's ball: a maximum independent set, found in integers alone."""
 
 from collections.abc import Iterator
+from itertools import chain
 
+from boundcalc.games import shuffles
 from boundcalc.games.budget import Budget
 from boundcalc.games.classes import members
 from boundcalc.games.counts import Count
@@ -9,6 +11,8 @@ from boundcalc.games.counts import Count
 # Below this mean number of neighbours, branching on a row and simplifying again beats colouring.
 _SPARSE = 8
 _MAX_NESTING = 100
+# The exact search ends sooner than a local one on fewer connected rows.
+_LOCAL_SEARCH_ROWS = 100
 
 
 def narrow_packing(balls: list[int], count: Count, budget: Budget) -> None:
@@ -34,6 +38,16 @@ def narrow_packing(balls: list[int], count: Count, budget: Budget) -> None:
     for at, piece in enumerate(pieces):
         if count.lower == count.upper:
             return
+        if piece.bit_count() >= _LOCAL_SEARCH_ROWS and found[at].bit_count() < ceilings[at]:
+            for cliques in shuffles.fewer_cliques(balls, piece, budget):
+                ceilings[at] = min(ceilings[at], cliques)
+                report()
+            start = max(found[at], piece & sum(1 << row for row in count.witness), key=int.bit_count)
+            for packing in chain([start], shuffles.larger_packings(balls, piece, start, budget)):
+                found[at] = packing
+                report()
+                if count.lower == count.upper:
+                    return
         for packing in search.improvements(piece, found[at].bit_count(), 0):
             found[at] = packing
             report()

@@ -1,7 +1,8 @@
 """What the searches for the value of the game share: a memory of brackets, and a stack as deep as the game is long."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from typing import NamedTuple
 
 from boundcalc.games.budget import Budget, memory_entries
@@ -18,7 +19,9 @@ Visit = Generator[Request, None, None]
 EXACTLY = -1
 # A floor that asks only for one good line of play.
 GREEDILY = -2
+_STRAIGHT_VISITS = 1000
 _DESCENTS = 6
+_FIRST_EXACT_ROWS = 12
 _HEAD_START_SECONDS = 0.1
 
 
@@ -39,6 +42,10 @@ class GameSearch(ABC):
         self._budget = Budget()
         self._descents = 0
         self._has_line = False
+        self._exact_rows = _FIRST_EXACT_ROWS
+        self._followed: set[int] = set()
+        self._visits = 0
+        self._steps = {True: 0, False: 0}  # the visits spent on raising the lower end, and on the upper one
         ceiling = self._ceiling(list(gaps.splits(self._root, gaps.columns)), len(gaps.hypotheses))
         self._known = {self._root: Known(0, ceiling, not ceiling)}
 
@@ -70,7 +77,7 @@ class GameSearch(ABC):
         return self.gaps.interval(*self._known[self._root][:2])
 
     def run(self, budget: Budget) -> None:
-        """Find a good line of play, then lower the ceiling in steps, so that an early stop leaves a useful bracket."""
+        """Raise the lower end and lower the upper one by turns, so that an early stop leaves a useful bracket."""
         self._budget = budget
         if not self._has_line:
             self._find_twins()
@@ -80,13 +87,30 @@ class GameSearch(ABC):
             self._has_line = True
         if not self.finished:
             self._prepare()
-            # Going straight for the value is quickest if it succeeds, and what it settles on the way is kept.
-            with budget.share(budget.remaining / 2):
-                self._drive(self._root, EXACTLY)
+            # Going straight for the value is quickest on an easy class, and what it settles on the way is kept.
+            self._drive(self._root, EXACTLY, until=_STRAIGHT_VISITS + 3 * self._root.bit_length())
         while not self.finished:
             lower, upper, _ = self._known[self._root]
-            self._drive(self._root, upper - (upper - lower) // 4 - 1 if self._descents < _DESCENTS else EXACTLY)
-            self._descents += 1
+            raising = self._steps[True] <= self._steps[False] and self._exact_rows < self._root.bit_length() // 2
+            before = self._visits
+            try:
+                if raising:
+                    self._followed.clear()
+                    self._drive(self._root, GREEDILY)
+                    self._exact_rows += self._exact_rows // 2
+                else:
+                    self._drive(self._root, upper - (upper - lower) // 4 - 1 if self._descents < _DESCENTS else EXACTLY)
+                    self._descents += 1
+            finally:
+                self._steps[raising] += self._visits - before
+
+    def _follow(self, parts: Iterable[int], live: list[Column]) -> Visit:
+        """Go on with a line of play. Small spaces are settled, and the search for the value needs those too."""
+        assert self._key is not None
+        for part in parts:
+            if not self._recall(part, 0).settled and (key := self._key(part)) not in self._followed:
+                self._followed.add(key)
+                yield part, EXACTLY if self._has_line and part.bit_count() <= self._exact_rows else GREEDILY, live
 
     def value(self, space: int, budget: Budget) -> Interval:
         """The value of a version space. Raises OutOfTimeError."""
@@ -112,9 +136,9 @@ class GameSearch(ABC):
             self._drive(space, EXACTLY)
         return known
 
-    def _drive(self, space: int, floor: int) -> None:
+    def _drive(self, space: int, floor: int, until: float = math.inf) -> None:
         stack = [self._visit(space, floor, self.gaps.columns)]
-        while stack:
+        while stack and self._visits < until:
             self._budget.check()
             request = next(stack[-1], None)
             if request is None:
@@ -122,6 +146,7 @@ class GameSearch(ABC):
                 continue
             if len(self._known) > self._capacity:
                 self._known = {self._root: self._known[self._root]}
+            self._visits += 1
             stack.append(self._visit(*request))
 
     def _recall(self, space: int, ceiling: int) -> Known:

@@ -78,6 +78,11 @@ class ScaleSearch:
         """Whether more time would change nothing. The staircase may still be a bracket."""
         return not self.distances.fits or (self.distances.is_ready and not self._tasks())
 
+    @property
+    def doubt(self) -> float:
+        """The width of the potential's bracket, in a unit of its own. Infinite until the distances are known."""
+        return sum(doubt for doubt, _, _, _ in self._open_pieces()) if self.distances.is_ready else math.inf
+
     def run(self, budget: Budget) -> None:
         if not self.distances.fits:
             return
@@ -102,16 +107,21 @@ class ScaleSearch:
 
     def _tasks(self) -> list[tuple[float, int, Count]]:
         """Scales worth probing, each with the doubt that it might remove in a second and with what is known of it."""
-        scales, gaps = self.distances.scales, self.distances.gaps
-        tasks = []
-        for (start, count), (stop, _) in pairwise(self._pieces()):
-            if count.lower < count.upper and not count.hopeless:
-                heights = [(end / gaps.diameter) ** float(gaps.loss.exponent) for end in (start, stop)]
-                doubt = (heights[1] - heights[0]) * math.log(count.upper / count.lower)
+        scales, tasks = self.distances.scales, []
+        for doubt, start, stop, count in self._open_pieces():
+            if not count.hopeless:
                 middle = (bisect_right(scales, start) + bisect_right(scales, stop) - 2) // 2
                 scale = start if start in self._counts else scales[middle]
                 tasks.append((doubt / self._seconds.get(scale, _FIRST_SECONDS), scale, count))
         return tasks
+
+    def _open_pieces(self) -> Iterator[tuple[float, int, int, Count]]:
+        """Each run of scales that is still a bracket: its share of the doubt, its ends and what is known of it."""
+        gaps = self.distances.gaps
+        for (start, count), (stop, _) in pairwise(self._pieces()):
+            if count.lower < count.upper:
+                heights = [(end / gaps.diameter) ** float(gaps.loss.exponent) for end in (start, stop)]
+                yield (heights[1] - heights[0]) * math.log(count.upper / count.lower), start, stop, count
 
     def _pieces(self) -> list[tuple[int, Count]]:
         """Each probed scale, and each run of scales between two, with all that the probes imply about it."""

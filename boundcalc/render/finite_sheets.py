@@ -21,6 +21,7 @@ _LEAVES_ON_A_PAGE, _PAGE_CM = 32, 12.5
 _STOPPED = {
     "time limit": "The time limit of {limit:g} s ran out",
     "interrupt": "The search was interrupted",
+    "stall": "The search had stalled",
     "size": "The class is too large for an exact answer",
 }
 _PACKAGES = f"{latex.PACKAGES},graphicx,tikz"
@@ -40,6 +41,8 @@ def heading(report: Report) -> list[str]:
         names = ", ".join(QUANTITIES[name] for name in found.unfinished)
         reason = _STOPPED[found.stopped_by].format(limit=report.time_limit)
         lines.append(f"INCOMPLETE. {reason}, so these are proved brackets: {names}.")
+        if found.stopped_by == "stall":
+            lines.append("With --time-limit S it goes on for up to S seconds.")
     return lines
 
 

@@ -125,6 +125,8 @@ class Picture:
 def tree_tikz(report: Report, made_by: str, *, standalone: bool) -> str:
     picture = Picture(report)
     head = comment(f"Made by {made_by}") + comment("Only the top of the tree is drawn.") * picture.is_cut
+    if "dimension" in report.found.unfinished:
+        head += comment("INCOMPLETE. This is the best tree so far, and may not be optimal.")
     if not standalone:
         return head + comment(r"Needs \usepackage{tikz}") + picture.tikz()
     paper = f"paperwidth={picture.width_cm + 3:.1f}cm,paperheight={picture.height_cm + 2.5:.1f}cm,margin=1cm"

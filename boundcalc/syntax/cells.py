@@ -40,7 +40,10 @@ def is_number(text: str) -> bool:
 
 def is_word(text: str) -> bool:
     """Whether the cell could be a name: it is no number, no infinity and no mark for a missing value."""
-    return not (is_missing(text) or is_number(text) or text.strip().lstrip("+-").lower() in ("inf", "infinity"))
+    bare = text.strip()
+    # 1/0 and 1e-5000 are refused as numbers, and must not pass for a heading instead.
+    is_numeral = _PLAIN.fullmatch(bare) or _RATIO.fullmatch(bare) or bare.lstrip("+-").lower() in ("inf", "infinity")
+    return not (is_numeral or is_missing(text) or is_number(text))
 
 
 def exact(text: str, decimal: str | None) -> Fraction:

@@ -33,6 +33,9 @@ _OTHER_FORMATS = {
     b"%PDF": "a PDF file",
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
+_COMMENT = re.compile(r"```\w*\s*$|(?:\| ?:?-{3,}:? ?)+\|\s*$|#(?![,;\t|\d]|N/A|NV\b|[A-Z/0]+[!?]|[0-9a-fA-F]{6}\b)")
+_OUTER_PIPES = re.compile(r"^\|(.*)\| *$")  # of a Markdown table
+_NESTED_LIST = re.compile(rb"\s*(?:(?:np\.|numpy\.)?array\()?\[\s*[\[({]")
 
 
 def as_utf8(content: bytes, source: str, encoding: str | None, notes: list[str]) -> bytes:
@@ -45,6 +48,8 @@ def as_utf8(content: bytes, source: str, encoding: str | None, notes: list[str])
     content = content.rstrip(b"\x1a\0")
     if b"\0" in content or cells.JOINER.encode() in content or _CONTROL.search(content[:4096].decode("latin-1")):
         raise InputError(f"{source} is not a text file. Save the table as CSV, TSV or .npy, or give its --encoding.")
+    if _NESTED_LIST.match(content):
+        raise InputError(f"{source} holds a nested list, not a table. Write one row a line, without brackets.")
     return content
 
 
@@ -72,17 +77,19 @@ def lines_of(content: bytes) -> Iterator[str]:
 
 
 def is_comment(line: str) -> bool:
-    """A line that starts with #, unless that is a name, a number or a spreadsheet's error; or a Markdown fence."""
-    return re.match(r"```\w*\s*$|#(?![,;\t|\d]|N/A|NV\b|[A-Z/0]+[!?]|[0-9a-fA-F]{6}\b)", line) is not None
+    """A line that starts with #, unless that is a name, a number or an error value; or a fence or rule of Markdown."""
+    return _COMMENT.match(line) is not None
 
 
 def rows_of(lines: Iterable[str], delimiter: str, source: str, first_line: int = 1) -> Iterator[Row]:
     """Every row, empty ones too. A comment is one cell, whatever delimiters and quotes it holds."""
     if delimiter == " ":
         for number, line in enumerate(lines, first_line):
-            yield number, [line.strip()] if line[:1] in "#`" and is_comment(line) else _words(line)
+            yield number, [line.strip()] if line[:1] in "#`|" and is_comment(line) else _words(line)
         return
-    guarded = (_quoted(line) if line[:1] in "#`" and is_comment(line) else line for line in lines)
+    guarded = (_quoted(line) if line[:1] in "#`|" and is_comment(line) else line for line in lines)
+    if delimiter == "|":
+        guarded = (_OUTER_PIPES.sub(r"\1", line) for line in guarded)
     reader = csv.reader(guarded, delimiter=delimiter, skipinitialspace=True)
     number = first_line
     try:

@@ -17,6 +17,8 @@ _INDEX_NAME = re.compile(
     re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"(\D+?)[-\d.,/]+\W?")
+# What people write in the corner of a table whose headings are the instances themselves.
+_CORNER = re.compile(r"x|instances?|points?|inputs?|.*[/\\(].*", re.IGNORECASE)
 _WHOLE = re.compile(r"[+-]?\d+")
 
 
@@ -89,6 +91,8 @@ def find_layout(
     if guessed:
         cut = first[: max(width, filled_width(first))], [row[: max(width, filled_width(row))] for row in below]
         header = _names_have_header(*cut) if wordy else _numbers_have_header(*cut, numeric)
+        if header and names and not wordy and _could_be_labels(*cut):
+            header = None
     if header is None:
         raise InputError(
             f"{source}, line {line}: '{shorten(delimiter.join(first), 40)}' could be a header or a row of data. "
@@ -141,7 +145,7 @@ def _numbers_have_header(first: list[str], below: list[list[str]], numeric: list
         column = [row[0] for row in below]
         if first[0] or (column and (_counts(column) or all(map(is_word, column)))):
             return True
-    if any(map(is_word, over_numbers)):
+    if any(map(is_word, over_numbers)) or _is_corner(first, [row[0] for row in below]):
         return None
     if len(first) > 1 and _counts(first):
         # pandas numbers the columns of an array. That row stands out by its spelling or by its size.
@@ -152,6 +156,21 @@ def _numbers_have_header(first: list[str], below: list[list[str]], numeric: list
         if unlike or (len(first) > 2 and len(below) > 1 and beyond):
             return None
     return False
+
+
+def _is_corner(first: list[str], row_names: list[str]) -> bool:
+    """Whether a row of distinct numbers starts with a word that is unlike the names of the rows below."""
+    if not (row_names and all(map(is_word, [first[0], *row_names])) and _distinct([*row_names, *first])):
+        return False
+    if len(row_names) > 1 and _numbered(row_names, set()):
+        return not _numbered([first[0], *row_names], set())
+    return _CORNER.fullmatch(first[0]) is not None and not any(map(_CORNER.fullmatch, row_names))
+
+
+def _could_be_labels(first: list[str], below: list[list[str]]) -> bool:
+    """Where words may be labels, headings that repeat or that recur below are no evidence of a header."""
+    words = [cell for cell in first if is_word(cell)]
+    return not _distinct(words) or any(not set(row).isdisjoint(words) for row in below if row != first)
 
 
 def _names_have_header(first: list[str], below: list[list[str]]) -> bool | None:

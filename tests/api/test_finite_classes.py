@@ -10,7 +10,7 @@ import sympy
 
 from boundcalc import InputError, NoAnswerError, bound, finite
 from boundcalc.api import finite_bounds
-from boundcalc.games.budget import Budget
+from boundcalc.games.budget import Budget, Watch
 from boundcalc.games.recursion import GameSearch
 from boundcalc.syntax.formulas import read_formula
 from boundcalc.theory.records import Record
@@ -214,3 +214,11 @@ def test_many_digits_and_extreme_labels_stay_enclosed():
 def test_bad_input_names_its_cause(source, options, message):
     with pytest.raises(InputError, match=message):
         finite(source, **options)
+
+
+def test_only_a_run_without_a_time_limit_gives_up_a_stalled_search(monkeypatch):
+    monkeypatch.setattr(Watch, "has_stalled", lambda *_: True)
+    hard = brute.random_rows(0, 400, 20, range(4))
+    answer = finite(hard, only="packing")
+    assert answer.to_dict()["stopped_by"] == "stall" and not answer.complete and "--time-limit" in str(answer)
+    assert finite(hard, only="packing", time_limit=0.8).to_dict()["stopped_by"] == "time limit"

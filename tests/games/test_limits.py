@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 import scipy.optimize
 
-from boundcalc.games import budget, builders, covers, distances, solver, swaps
+from boundcalc.games import budget, builders, covers, distances, packings, shuffles, solver, swaps
 from boundcalc.games.analysis import analyse
-from boundcalc.games.budget import Budget, OutOfTimeError
+from boundcalc.games.budget import Budget, OutOfTimeError, Watch
 from boundcalc.games.classes import FiniteClass
 from boundcalc.games.counts import Count
 from boundcalc.games.losses import PowerLoss
@@ -149,8 +149,10 @@ def test_a_long_solve_runs_in_a_child_that_the_deadline_ends(monkeypatch):
         solver.solve(rook_graph(14), 13, Budget(pulse=stop))
 
 
+@pytest.mark.parametrize("local_search_from", [1, 100])
 @pytest.mark.parametrize("density", [0.06, 0.12, 0.3, 0.6])
-def test_packings_of_random_graphs_agree_with_an_integer_program(density):
+def test_packings_of_random_graphs_agree_with_an_integer_program(density, local_search_from, monkeypatch):
+    monkeypatch.setattr(packings, "_LOCAL_SEARCH_ROWS", local_search_from)
     for seed in range(4):
         generator = np.random.default_rng(seed)
         edges = [
@@ -162,6 +164,34 @@ def test_packings_of_random_graphs_agree_with_an_integer_program(density):
         best = scipy.optimize.milp(-np.ones(48), constraints=conflicts, integrality=np.ones(48), bounds=(0, 1))
         assert count.lower == count.upper == len(count.witness) == round(-best.fun)
         assert not any(first in count.witness and second in count.witness for first, second in edges)
+
+
+def test_local_search_closes_in_on_a_planted_packing_from_both_sides():
+    # Thirty cliques of five rows, whose first rows are never joined: the packing number is 30.
+    generator = np.random.default_rng(0)
+    order = generator.permutation(150).tolist()
+    pairs = itertools.combinations(range(150), 2)
+    edges = [
+        (order[a], order[b]) for a, b in pairs if a // 5 == b // 5 or ((a % 5 or b % 5) and generator.random() < 0.08)
+    ]
+    balls, rows = balls_of(edges, 150), (1 << 150) - 1
+    found = list(shuffles.larger_packings(balls, rows, 0, Budget()))
+    assert found[-1].bit_count() == 30
+    assert not any(packing >> a & packing >> b & 1 for packing in found for a, b in edges)
+    counts = list(shuffles.fewer_cliques(balls, rows, Budget()))
+    assert counts[0] > counts[-1] == 30
+
+
+def test_a_search_has_stalled_only_after_much_work_for_little_gain():
+    def verdicts(*turns):
+        watch = Watch()
+        return [watch.has_stalled(*turn) for turn in turns]
+
+    assert verdicts((0.5, 8), (1, 7)) == [False, True]
+    assert verdicts((0.5, 8), (1, 4), (2, 2), (4, 2)) == [False, False, False, True]
+    # A busy machine gives little work in each turn, and distances take long in a large class.
+    assert verdicts((0.1, 8), (0.2, 8), (0.4, 8), (0.8, 8)) == [False, False, False, True]
+    assert verdicts((0.5, np.inf), (1, np.inf), (2, 8)) == [False, False, False]
 
 
 def test_the_classes_of_the_benchmark_are_solved_exactly():

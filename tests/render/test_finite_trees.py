@@ -1,25 +1,14 @@
 import re
-import shutil
-import subprocess
 
 import pandas as pd
 import pytest
 
-from boundcalc import finite
+from boundcalc import InputError, finite
 
 AWKWARD = pd.DataFrame(
     [["h$1", "a_b", "100%"], ["[h2]", "a_b", "\\end{x}"], ["<b>", "ε&#", "100%"], ["}", "ε&#", "~^"]],
     columns=["name", "x_1 {", "日本"],
 )
-needs_latex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-
-
-def compiled(source, folder):
-    (folder / "page.tex").write_text(source)
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "page.tex"]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
-    assert done.returncode == 0, done.stdout[-1500:]
-    return done.stdout
 
 
 def test_the_text_shows_each_branch_with_its_hypothesis():
@@ -46,22 +35,26 @@ def test_names_stay_text_in_html():
     assert "<b>" not in page and "&lt;b&gt;" in page
 
 
-@needs_latex
 @pytest.mark.parametrize(
     ("source", "options"),
     [(AWKWARD, {"loss": "zero-one"}), ([[0]], {}), ("lipschitz", {"points": 3, "q": 1.5}), ([0, "1e-40", "-1/3"], {})],
     ids=["awkward names", "one row", "irrational gaps", "long numbers"],
 )
-def test_the_tree_and_the_report_compile(source, options, tmp_path):
+def test_the_tree_and_the_report_compile(source, options, pdflatex):
     answer = finite(source, **options)
-    log = compiled(answer.to_tikz(standalone=True), tmp_path)
+    log = pdflatex(answer.to_tikz(standalone=True))
     assert re.search(r"\(1\s*page", log) and "Overfull" not in log
-    compiled(answer.to_latex(standalone=True), tmp_path)
+    pdflatex(answer.to_latex(standalone=True))
 
 
-@needs_latex
-def test_the_fragments_need_only_the_packages_that_they_name(tmp_path):
+def test_the_fragments_need_only_the_packages_that_they_name(pdflatex):
     answer = finite("thresholds", n=100)
     for fragment in (answer.to_tikz(), answer.to_latex()):
-        packages = re.search(r"% Needs (.*)", fragment)[1]
-        compiled(f"\\documentclass{{article}}{packages}\\begin{{document}}\n{fragment}\\end{{document}}", tmp_path)
+        pdflatex(fragment, re.search(r"% Needs \\usepackage{(.*)}", fragment)[1])
+
+
+def test_a_tree_that_is_not_known_to_be_optimal_is_marked_or_refused():
+    assert "INCOMPLETE" in finite("intervals", n=6, time_limit=1e-9).to_tikz()
+    assert "INCOMPLETE" not in finite("intervals", n=6, only="dimension").to_tikz()
+    with pytest.raises(InputError, match="--only"):
+        finite("intervals", n=3, only="minimax").to_tikz()

@@ -46,6 +46,9 @@ WITH_HEADER = {
     "trailing delimiters": CLEAN.replace("\n", ",\n"),
     "comments": '# made by "me, today\n' + CLEAN + "# end\n",
     "fenced": f"```csv\n{CLEAN}```\n",
+    "markdown": "| a | b | y |\n|---|---:|:---|\n" + prefixed("", [""] * 3).replace("\n", ",\n").replace(",", "|"),
+    "markdown with names": "|name|a|b|y|\n|---|---|---|---|\n"
+    + prefixed("", ["|f", "|g", "|h"]).replace("\n", ",\n").replace(",", "|"),
     "savetxt": "# " + CLEAN,
     "pandas index": prefixed(",a,b,y\n", [7, 3, 5]),
     "named index": prefixed("id,a,b,y\n", [1, 2, 3]),
@@ -121,6 +124,10 @@ def test_a_bad_cell_is_named_by_line_and_column(cell, method):
         ("NA,NA\n1,5\n6,7\n", "line 1"),
         ("a,b\n1,2\n3,4,5\n6,7\n8,9\n", "line 3"),
         ('a,b\n1,2\n"3,4\n6,7\n8,9\n', "line 3"),
+        ("[[0,1],\n [1,0]]", "nested list"),
+        ("array([[0, 1],\n       [1, 0]])", "nested list"),
+        ("1e-5000,1/0\n0,1\n1,0\n", "line 1"),
+        ("1/0,0\n2/0,1\n", "line 1"),
         (b"PK\x03\x04rest", "workbook"),
         (bytes(range(256)), "not a text file"),
         (b"\x93NUMPY\x01", "damaged"),
@@ -147,6 +154,31 @@ def test_names():
     with pytest.raises(InputError, match="--header"):
         read("left,right\n" + body, names=True)
     assert read("0.5,cat\n1/2,cat\n", names=True).names() == [(F(1, 2), "cat")] * 2
+
+
+@pytest.mark.parametrize("corner", ["x", "h\\x", "f(x)"])
+def test_a_header_of_grid_points_is_not_taken_for_a_hypothesis(corner):
+    content = f"{corner},0.1,0.2\nup,0,1\ndown,1,0\n"
+    with pytest.raises(InputError, match="--header"):
+        read(content)
+    assert read(content, header=True).fractions() == [(0, 1), (1, 0)]
+
+
+def test_a_first_name_unlike_numbered_ones_may_be_a_heading():
+    with pytest.raises(InputError, match="--header"):
+        read("grid,0.1,0.2\nf1,0,1\nf2,1,0\n")
+    assert [len(read(f"{name},0.1,0.2\n{rest}")) for name, rest in (("f0", "f1,0,1\nf2,1,0"), ("up", "down,1,0"))] == [
+        3,
+        2,
+    ]
+
+
+@pytest.mark.parametrize("first", ["*,*", "*,other"])
+def test_a_first_row_of_rare_names_above_numbers_is_not_dropped(first):
+    content = f"{first}\n0,*\n0,1\n1,0\n0,0\n1,1\n"
+    with pytest.raises(InputError, match="--header"):
+        read(content, names=True)
+    assert len(read(content, names=True, header=False)) == 6
 
 
 def test_data_in_memory(tmp_path):

@@ -1,11 +1,13 @@
 import argparse
 import math
+import os
 import sys
 
 from boundcalc.cli.data_options import add_data_options, data_options
 from boundcalc.cli.options import (
     add_digits,
     add_format,
+    add_paper,
     add_words,
     chosen_format,
     emit,
@@ -27,8 +29,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--only", action="append", metavar="LIST", help="of dimension, minimax, littlestone, fat, covering, packing"
     )
-    parser.add_argument("--time-limit", metavar="S", help="seconds until brackets are returned, or inf (default 20)")
+    parser.add_argument(
+        "--time-limit", metavar="S", help="seconds until brackets are returned, or inf (default 20, less if stalled)"
+    )
     parser.add_argument("--full", action="store_true", help="print every scale, cover and formula, and the whole tree")
+    add_paper(parser)
     add_digits(parser)
     add_format(parser, ("text", "json", "latex", "tikz", "csv"))
     parser.add_argument("--standalone", action="store_true", help="a whole LaTeX document instead of a fragment")
@@ -56,6 +61,13 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError("name a file or a builder, as in `boundcalc finite class.csv` or `boundcalc finite cube n=3`.")
     if len(targets) > 1:
         raise InputError(f"unexpected '{shorten(targets[1])}'. Give one class, and parameters as name=value.")
+    for source in (targets[0], (arguments.loss or "").removeprefix("matrix:")):
+        if (
+            os.path.isfile(source)
+            and os.path.isfile(arguments.output or "")
+            and os.path.samefile(source, arguments.output)
+        ):
+            raise InputError(f"the output would overwrite {shorten(source)}. Give -o another name.")
     limit = read_time_limit(arguments.time_limit)
     total = math.ceil(limit) if math.isfinite(limit) else 0
     with progress_bar("s") as report:
@@ -65,6 +77,7 @@ def run(arguments: argparse.Namespace) -> int:
             margins=arguments.margin,
             levels=arguments.levels,
             only=() if format == "csv" else arguments.only,
+            paper=arguments.paper,
             time_limit=arguments.time_limit,
             digits=arguments.digits,
             progress=report and (lambda seconds, _: report(int(seconds), total)),
