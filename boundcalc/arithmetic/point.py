@@ -1,5 +1,6 @@
 """Formulas at one set of parameter values: symbolically, as certified enclosures, and with mpmath."""
 
+import time
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -19,6 +20,7 @@ MAX_BITS = 2**16
 # A ball this much finer than needed that still straddles a short decimal is probably that decimal.
 _TIE_BITS = 4000
 _SIMPLIFIABLE_OPERATIONS = 400
+_FIRST_RUNGS_BITS, _FUTILE_SECONDS = 1000, 0.05
 
 
 def bits_for(digits: int) -> int:
@@ -81,6 +83,13 @@ class Point:
             return None
         return value if type(value) is fmpq else None
 
+    def exact_by_algebra(self, formula: Expr) -> fmpq | None:
+        """A ball never decides a tie, but algebra may: (1 + sqrt(2))^2 - 2 sqrt(2) is 3, and ln 9/ln 3 is 2."""
+        simplified = substitute(formula, self.values, eager=True)
+        if sympy.count_ops(simplified) < _SIMPLIFIABLE_OPERATIONS:
+            simplified = substitute(sympy.expand(simplified), {}, eager=True)
+        return Point().exact(simplified)
+
     def estimate(self, formula: Expr) -> float:
         """A float near the value, to steer a search with. It is no bound."""
         return float(self.enclose(formula, 17))
@@ -120,6 +129,7 @@ class Point:
         best: Number | None = None
         trouble = UndecidedError()
         for bits in _ladder(bits_for(digits)):
+            started, before = time.process_time(), best
             try:
                 with BALLS.precision(bits):
                     value = self.at(formula, bits)
@@ -130,11 +140,10 @@ class Point:
                         break
             except UndecidedError as error:
                 trouble = error
-        # A ball never decides a tie, but algebra may: sqrt(2)^2 is 2.
-        simplified = substitute(formula, self.values, eager=True)
-        if sympy.count_ops(simplified) < _SIMPLIFIABLE_OPERATIONS:
-            simplified = substitute(sympy.expand(simplified, log=False), {}, eager=True)
-        if (exact := Point().exact(simplified)) is not None:
+            # At a tie, as in floor(ln 9/ln 3), more precision only costs more.
+            if best == before and bits > _FIRST_RUNGS_BITS and time.process_time() - started > _FUTILE_SECONDS:
+                break
+        if (exact := self.exact_by_algebra(formula)) is not None:
             return Number.of(exact, digits)
         if best is None:
             raise trouble

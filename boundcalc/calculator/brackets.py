@@ -52,7 +52,7 @@ class Ends:
 class Survey:
     """All that the routes of a class give at one setting. Nothing is computed before it is asked for."""
 
-    def __init__(self, family: FunctionClass, setting: Setting, digits: int) -> None:
+    def __init__(self, family: FunctionClass, setting: Setting, digits: int, *, enlarged: bool = False) -> None:
         """Raises UnmetHypothesisError if the setting lies outside the class's domain."""
         self.family, self.setting, self.digits = family, setting, digits
         self.point = setting.point
@@ -61,7 +61,7 @@ class Survey:
         wanted = (each for each in parameters if setting.activation is None or each.name not in ("s", "sigma0", "rho"))
         self.domain = open_conditions((condition for each in wanted for condition in each.domain), self.point)
         larger = family.enlargement
-        self.is_enlarged = larger is not None and self.point.decide(larger.condition) is S.true
+        self.is_enlarged = enlarged or (larger is not None and self.point.decide(larger.condition) is S.true)
         self._outcomes: dict[int, tuple[Derivation, Outcome | str]] = {}
         self._unevaluated: set[int] = set()
 

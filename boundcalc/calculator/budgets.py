@@ -39,7 +39,10 @@ class Budgeted:
         budget: Expr,
     ) -> None:
         self.id, self.formula, self.hypotheses = id, formula, hypotheses
-        self.values, self.unknown, self.budget = {**values, unknown.name: sympy.Symbol(unknown.name)}, unknown, budget
+        self.unknown, self.budget = unknown, budget
+        used = free_names(formula).union(*map(free_names, hypotheses))
+        self.values = {name: value for name, value in values.items() if name in used}
+        self.values[unknown.name] = sympy.Symbol(unknown.name)
         self._budget = Point().enclose(budget, _QUICK_DIGITS)
         self._fits: dict[str, Fit] = {}
 

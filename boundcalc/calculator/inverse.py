@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from flint import fmpq
-from sympy import Expr, S, Symbol
+from sympy import Expr, Le, S, Symbol
 
 from boundcalc.arithmetic.compiler import free_names
 from boundcalc.arithmetic.decimals import MAX_DIGITS
@@ -62,8 +62,8 @@ class Solution:
 def pose(
     subject: Record | FunctionClass, name: str, given: Mapping[str, Any], budget: Expr, paper: bool, quantity: Quantity
 ) -> Question:
-    query = ResultQuery.of(subject, [*given, name]) if isinstance(subject, Record) else None
-    signature = query.signature if query else class_signature(subject)  # type: ignore[arg-type]
+    query = ResultQuery.of(subject, [*given, name]) if isinstance(subject, Record) else subject
+    signature = query.signature if isinstance(query, ResultQuery) else class_signature(query)
     parameters = {parameter.name: parameter for parameter in signature.parameters if parameter.name != "layers"}
     own = signature.own_name(name)
     if own not in parameters:
@@ -76,16 +76,13 @@ def pose(
     if own in signature.canonical(given):
         raise InputError(f"{own} is the unknown, so it takes no value.")
     values = {**given, own: Symbol(own)}
-    if query:
+    if isinstance(query, ResultQuery):
         setting = signature.read(values)
         derivations = [(query.record.id, query.answer(setting, 1).derivation)]
         domain = tuple(query.domains(setting.given))
     else:
-        survey = Survey.of(subject, values, 1)  # type: ignore[arg-type]
-        setting, domain = survey.setting, survey.domain
-        derivations = [
-            (route.record.id, outcome.derivation) for route, outcome in survey.candidates(quantity, "upper", paper)
-        ]
+        survey = Survey.of(query, values, 1)
+        setting, domain, derivations = survey.setting, survey.domain, _upper_bounds(survey, quantity, paper)
     parts = (part for _, each in derivations for part in (each.formula, *each.hypotheses))
     named = frozenset().union(*map(free_names, (*parts, *domain)))
     missing = frozenset().union(*(free_names(setting.values.get(each, Symbol(each))) for each in named)) - {own}
@@ -94,19 +91,32 @@ def pose(
     return Question(subject, setting, parameters[own], budget, tuple(derivations), domain)
 
 
+def _upper_bounds(survey: Survey, quantity: Quantity, paper: bool) -> list[tuple[str, Derivation]]:
+    """While it is open whether the class must be enlarged, as for an unknown L, both kinds of bound are listed."""
+    found = [(route.record.id, outcome.derivation) for route, outcome in survey.candidates(quantity, "upper", paper)]
+    larger = survey.family.enlargement
+    if larger is None or not free_names(survey.point.decide(larger.condition)):
+        return found
+    # At the limit itself the two classes are the same.
+    closure = Le(*larger.condition.args, evaluate=False)
+    inside = Survey(survey.family, survey.setting, 1, enlarged=True).candidates(quantity, "upper", paper)
+    claims = ((route.record.id, outcome.derivation) for route, outcome in inside)
+    return found + [(id, replace(each, restated=(each.formula, (*each.hypotheses, closure)))) for id, each in claims]
+
+
 def _limits(question: Question, within: tuple[Expr, Expr] | None) -> Piece:
     parameter = question.unknown
     low = -_FAR if parameter.at_least is None else fmpq(parameter.at_least)
     if parameter.above is not None:
-        # Below its enlargement a class has the bounds that it has there, so they need no search.
-        larger = getattr(question.subject, "enlargement", None)
-        is_enlarged = larger is not None and parameter.name in larger.values
-        low = Point().exact(larger.values[parameter.name]) if larger and is_enlarged else parameter.above + 1 / _FAR
+        low = parameter.above + 1 / (_FAR if within is None else _FURTHER)
     high = _FURTHER if parameter.at_most is None else fmpq(parameter.at_most)
     if within is not None:
         start, stop = (high if end is S.Infinity else Point().exact(end) for end in within)
         if start is None or stop is None:
             raise InputError("the ends of the range must be fractions or decimals.")
+        if stop > _FURTHER:
+            raise InputError("a range may reach 1e1000 at most.")
+        low = parameter.above + 1 / _FAR if parameter.above is not None and start <= parameter.above else low
         low, high = max(low, start), min(high, stop)
     if parameter.integer:
         low, high = fmpq(low.ceil()), fmpq(high.floor())
@@ -127,6 +137,9 @@ def solved(question: Question, goal: str | None, within: tuple[Expr, Expr] | Non
     if within is None and search.high == _FURTHER and not _is_worth_going_further(search):
         search.high = _FAR
     result = Solution("undecided", goal or "largest", (fraction_text(search.low), fraction_text(search.high)))
+
+    if not bounds:
+        return replace(result, status="none", note="No upper bound applies here, at any value: see `boundcalc bound`.")
 
     def is_allowed(value: fmpq) -> bool:
         return search.fits(value) is not None or _is_outside_result(question, [each.at(value) for each in bounds])

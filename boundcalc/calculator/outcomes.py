@@ -76,7 +76,7 @@ class ResultQuery:
 
     def derivation(self, setting: Setting) -> Derivation:
         record = self.record
-        is_stated = setting.activation is not None or bool({"s", "sigma0"} & setting.given.keys())
+        is_stated = setting.activation is not None or bool({"s", "sigma0", "rho"} & setting.given.keys())
         if record.activation and is_stated and setting.given.get("activation") != record.activation:
             raise UnsuitableActivationError(f"needs activation={record.activation}")
         return _derivation(record, setting.activation, self.through_class)

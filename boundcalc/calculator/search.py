@@ -8,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from flint import fmpq, fmpz
 
@@ -123,7 +124,9 @@ class Search:
 
     def pieces_left(self, whole: Piece, is_settled: Callable[[Piece], bool], stop: Callable[[], bool]) -> list[Piece]:
         """Splits a range, widest pieces first, until each is settled or the effort is spent."""
-        pending, given_up = deque([whole]), []
+        # Hypotheses change at the landmarks, and no piece across one would ever be settled.
+        marks = {mark for mark in self.landmarks if whole[0] < mark < whole[1] and not self.is_integer}
+        pending, given_up = deque(pairwise([whole[0], *sorted(marks), whole[1]])), []
         deadline = time.process_time() + _PROOF_SECONDS
         for _ in range(_MOST_PIECES):
             if not pending or stop() or time.process_time() > deadline:

@@ -10,7 +10,7 @@ from sympy import Expr, S
 
 from boundcalc.arithmetic.compiler import free_names
 from boundcalc.arithmetic.point import Point
-from boundcalc.arithmetic.symbolic import substitute
+from boundcalc.arithmetic.symbolic import rational, substitute
 from boundcalc.errors import HypothesisError, InputError, unknown
 from boundcalc.syntax.architectures import read_widths
 from boundcalc.syntax.formulas import read_formula
@@ -134,7 +134,7 @@ class Signature:
                 raise InputError(f"give either layers or {clash[0]}, not both: layers sets d, k and depth.")
             sizes = given["layers"]
             values |= {"d": S(sizes[0]), "k": S(max(sizes[1:-1])), "depth": S(len(sizes) - 1)}
-        values = _resolved(values)
+        values = {name: _as_fraction(value) for name, value in _resolved(values).items()}
         given = {name: values.get(name, value) for name, value in given.items()}
         self._check_finite(values)
         if not self.is_network:
@@ -182,6 +182,14 @@ def _resolved(values: Mapping[str, Expr]) -> dict[str, Expr]:
             raise InputError(f"the value of {next(iter(pending))} depends on itself.")
         done |= {name: substitute(value, done) if free_names(value) else value for name, value in ready.items()}
     return {name: done[name] for name in values}
+
+
+def _as_fraction(value: Expr) -> Expr:
+    """ln(9)/ln(3) is 2, and floors and equalities can be decided only once that is known."""
+    if value.is_Atom or free_names(value) or value.has(S.ComplexInfinity, S.NaN) or Point().exact(value) is not None:
+        return value
+    exact = Point().exact_by_algebra(value)
+    return value if exact is None else rational(exact)
 
 
 def _shape_values(sizes: tuple[int, ...] | None, values: Mapping[str, Expr]) -> dict[str, Expr]:

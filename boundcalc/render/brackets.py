@@ -16,6 +16,7 @@ from boundcalc.render.wording import (
     conditions_phrase,
     inequality,
     labelled,
+    nearer_end,
     quantity_symbol,
     record_symbol,
     rounding_note,
@@ -47,7 +48,10 @@ def _about(ratio: Number | None) -> str:
     if ratio is None:
         return ""
     short = short_ratio(ratio)
-    return f"about {short.upper}" if str(short).startswith("[") else str(short)
+    if not str(short).startswith("["):
+        return str(short)
+    nearest = nearer_end(ratio, short)
+    return "" if nearest == "1.00" else f"about {nearest}"
 
 
 def _spread(ends: Ends) -> str:

@@ -63,8 +63,7 @@ def record_text(record: Record) -> str:
     facts = [
         (
             "if",
-            as_text(conditions_phrase(all_hypotheses(record)))
-            + f", activation = {record.activation}" * bool(record.activation),
+            as_text(conditions_phrase(all_hypotheses(record))),
         ),
         ("assuming", "; ".join(record.assumptions)),
         *(("where", line) for line in definitions([written_out(record)])),

@@ -36,7 +36,7 @@ def _entry(record: Record) -> Iterator[str]:
     proof = f"derived; [proof]({record.source.removeprefix('docs/')})"
     facts = {
         "It is": markdown_text(kind_of(record)),
-        "Class": record.subject + f", with activation {record.activation}" * bool(record.activation),
+        "Class": record.subject,
         "If": f"`{hypotheses}`" * bool(hypotheses),
         "Assuming": markdown_text("; ".join(record.assumptions)),
         "Where": "; ".join(f"`{line}`" for line in definitions([written_out(record)])),

@@ -27,6 +27,7 @@ def _statement(question: Question, solution: Solution) -> Maths:
             "none": f"none: no value of {name} {'that was tried ' * bool(solution.unproved)}is within the budget",
             "all": f"every value of {name} in the range searched is within the budget",
         }.get(solution.status, "undecided")
+        sentence = sentence if question.derivations else "none: no upper bound is known"
         return Maths(sentence, rf"\text{{{sentence}}}")
     exact = solution.value.exact
     shown = Numeral(solution.safe if exact is None else str(exact))
@@ -41,6 +42,8 @@ def _coverage(question: Question, solution: Solution) -> str:
     searched = f"{'integer ' * question.unknown.integer}{name} from {low} to {high}"
     if not solution.is_proved:
         return searched
+    if not question.derivations:
+        return ""
     other = "larger" if solution.goal == "largest" else "smaller"
     return searched + (
         f"; proved: no {other} value there is within the budget" if solution.safe else "; proved for all of it"

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 import sympy
+from flint import arb
 from sympy import Basic
 
+from boundcalc.arithmetic.balls import BALLS
 from boundcalc.arithmetic.number import Number
 from boundcalc.render.rich import Maths, Numeral, Rich, joined, maths, symbol
 from boundcalc.theory.records import Record
@@ -71,6 +73,12 @@ def safe_digits(number: Number, side: str, digits: int) -> Numeral:
 def short_ratio(ratio: Number) -> Number:
     """To three digits, or to whole numbers while they are short."""
     return ratio.round(max(3, len(str(int(float(ratio))))) if float(ratio) < 1e6 else 3)
+
+
+def nearer_end(fine: Number, rough: Number) -> str:
+    """For a ratio, which is no bound and so has no safe side."""
+    with BALLS.precision(64 + 4 * len(fine.upper)):
+        return rough.upper if arb(fine.value()).mid() > arb(rough.value()).mid() else rough.lower
 
 
 def rounding_note(digits: int) -> str:

@@ -39,7 +39,9 @@ _any_box = replace(
 
 def _l1_potential(count: Derivation | Expr, constant: Derivation | Expr) -> Derivation:
     """G.7 in the l1 norm, where alpha = p. Both p and K are at least 1, so its conditions on them hold."""
-    return BOX_POTENTIAL(p=count, alpha=count, K=constant).granting(at_least(4 * alpha * K, 1), above(alpha, 0))
+    return BOX_POTENTIAL(p=count, alpha=count, K=constant).granting(
+        at_least(4 * alpha * K, 1), above(alpha, 0), above(K, 0)
+    )
 
 
 def _power_loss(potential: Derivation) -> Derivation:

@@ -84,7 +84,12 @@ _SHATTERING: dict[str, Any] = {
     "on_dimension": "tree",
     "early_stop": capped_at(T / 2**q, "at most T/2^q"),
 }
-_RELU: dict[str, Any] = {"activation": "relu", "defaults": {"B": S.One}, **_SHATTERING}
+_RELU: dict[str, Any] = {
+    "activation": "relu",
+    "assumptions": ("the activation is relu",),
+    "defaults": {"B": S.One},
+    **_SHATTERING,
+}
 
 
 def _around_saturation(log_words_needed: Callable[[int], float], most: float) -> Iterable[int]:

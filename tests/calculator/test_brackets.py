@@ -194,3 +194,23 @@ def test_bad_input_names_its_cause(name, parameters, error, words):
 def test_extreme_parameters_still_give_both_ends(name, parameters):
     best = bound(name, **parameters).minimax_loss
     assert best.lower_by and best.upper_by and mp.mpf(best.lower) > 0 and at_most(best.lower, best.upper)
+
+
+def test_a_whole_number_in_disguise_is_recognised():
+    assert bound("lipschitz", d=2, q="log(8)/log(2)", L="ln(9)/ln(3)") == bound("lipschitz", d=2, q=3, L=2)
+
+
+def test_a_tie_that_algebra_cannot_settle_only_widens_the_bracket():
+    disguised = bound("lipschitz", d=2, q=3, L="sqrt(3+2*sqrt(2))-sqrt(2)+1").minimax_loss
+    assert at_most(disguised.lower, 25 / 8) and at_most(75 / 8, disguised.upper) and disguised.upper_by
+
+
+def test_gains_are_rounded_to_nearest():
+    assert "about 79.2 times smaller" in str(bound("relu", d=1, k=5))
+    assert "1.01" not in str(bound("lipschitz", d=1, q=10**9, L=1))
+
+
+def test_a_bound_for_relu_alone_says_so():
+    assert "the activation is relu" in str(evaluate("network.lower", d=10, k=3, q=2, bits=3))
+    with pytest.raises(HypothesisError, match="activation=relu"):
+        evaluate("network.lower", d=10, k=3, q=2, bits=3, rho=1)

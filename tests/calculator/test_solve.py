@@ -99,3 +99,19 @@ def test_it_says_what_it_searched_and_what_it_only_sampled():
 def test_bad_questions(options, words):
     with pytest.raises(InputError, match=words):
         solve("A.3", budget=10, **options)
+
+
+def test_below_slope_one_the_class_keeps_its_bounds():
+    assert solve("lipschitz", unknown="L", budget=10, d=2, q=3, range="0.1..1.5").status == "all"
+    assert float(solve("lipschitz", unknown="L", budget=10, d=2, q=3, smallest=True).safe) < 1e-50
+    assert solve("lipschitz", unknown="L", budget=3, d=2, q=3).status == "none"
+
+
+def test_a_parameter_that_does_not_enter_may_be_left_out():
+    assert solve("network.lower", unknown="bits", budget=5, d=10, k=10, q=2).value.exact == 9
+
+
+def test_a_range_is_never_cut_in_silence_and_a_missing_bound_is_named():
+    with pytest.raises(InputError, match="1e1000 at most"):
+        solve("A.3", unknown="L", budget="1e3000", d=2, q=3, range="1..1e2000")
+    assert "no upper bound is known" in str(solve("deep-relu", unknown="depth", budget=10**6, d=10, k=2, paper=True))
