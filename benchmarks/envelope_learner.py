@@ -41,8 +41,10 @@ def scan(instances: Floats, labels: Floats, L: float, rounds: np.ndarray) -> Flo
     return predictions
 
 
-def measure(d: int, target: str, T: int, every: int) -> str:
+def measure(d: int, target: str, T: int, every: int, in_order: bool) -> str:
     instances = np.random.default_rng(0).uniform(-1, 1, (T, d))
+    if in_order:
+        instances = instances[instances[:, 0].argsort()]
     labels, rounds = TARGETS[target](instances), np.arange(every // 2, T, every)
     scan(instances, labels, L, rounds[:1])
     run_learner(EnvelopeLearner(d, L, fast=True), instances[:45_000], labels[:45_000])  # compiles every kernel
@@ -64,12 +66,13 @@ def main() -> None:
     parser.add_argument("--dimensions", type=int, nargs="+", default=[1, 2, 3, 5, 8])
     parser.add_argument("--targets", nargs="+", choices=TARGETS, default=list(TARGETS))
     parser.add_argument("--every", type=int, default=1000, help="the scan plays one round in this many")
+    parser.add_argument("--sorted", action="store_true", help="play the points in the order of their first coordinate")
     options = parser.parse_args()
     print("| d | target, slope | scan, s | tree, s | ratio | largest difference | bytes a point |")
     print("|---" * 7 + "|")
     for d in options.dimensions:
         for target in options.targets:
-            print(measure(d, target, options.rounds, options.every), flush=True)
+            print(measure(d, target, options.rounds, options.every, options.sorted), flush=True)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from boundcalc.simulation import fast as kernels
 from boundcalc.simulation.protocols import Floats
 
 if TYPE_CHECKING:
+    from boundcalc.simulation.fast.line import ConeLine
     from boundcalc.simulation.fast.tree import ConeTree
 
 
@@ -57,11 +58,11 @@ class ConeScan:
 
 
 class Envelopes:
-    """Both envelopes, clipped to [0, 1]. The scan finds them, and the tree once that pays or `fast` says so."""
+    """Both envelopes, clipped to [0, 1]. The scan finds them, and a tree once that pays or `fast` says so."""
 
     def __init__(self, d: int, L: float, *, fast: bool | None = None) -> None:
         self.d, self.L, self._fast = d, float(L), fast
-        self._cones: ConeScan | ConeTree = ConeScan(d, L)
+        self._cones: ConeScan | ConeLine | ConeTree = ConeScan(d, L)
 
     def at(self, points: Any) -> Floats:
         """The pair (lower, upper) at each row of `points`."""
@@ -73,29 +74,30 @@ class Envelopes:
     def add(self, points: Any, labels: Any) -> None:
         """Take in labelled points: one, or rows of them."""
         points, labels = np.asarray(points, dtype=float).reshape(-1, self.d), np.array(labels, dtype=float, ndmin=1)
-        self._ready(len(points)).process(points, labels, np.zeros((len(points), 2)), search=False, insert=True)
+        self._ready(points, labels).process(points, labels, np.zeros((len(points), 2)), search=False, insert=True)
 
     def sweep(self, points: Floats, labels: Floats) -> Floats:
         """The pair (lower, upper) at each row just before that row is taken in."""
         limits = _label_range(len(points))
-        self._ready(len(points)).process(points, labels, limits, search=True, insert=True)
+        self._ready(points, labels).process(points, labels, limits, search=True, insert=True)
         return limits
 
-    def clashes(self, points: Floats, labels: Floats, margin: float) -> NDArray[np.int64]:
-        """Take the rows in, and give for each the earlier rounds whose cones it passes below and above, or -1.
+    def _ready(self, points: Floats, labels: Floats) -> "ConeScan | ConeLine | ConeTree":
+        """The store that should take these rows. On a line that is the B-tree, for as long as it is precise enough."""
+        old = self._cones
+        if isinstance(old, ConeScan) and not kernels.chosen(self._fast, old.size + len(points)):
+            return old
+        from boundcalc.simulation.fast.line import ConeLine
+        from boundcalc.simulation.fast.tree import ConeTree
 
-        Cones are not clipped here, and one that is missed by less than `margin` does not count.
-        """
-        limits = labels[:, None] + [margin, -margin]
-        return self._ready(len(points)).process(points, labels, limits, search=True, insert=True, partners=True)
-
-    def _ready(self, coming: int) -> "ConeScan | ConeTree":
-        if isinstance(self._cones, ConeScan) and kernels.chosen(self._fast, self._cones.size + coming):
-            from boundcalc.simulation.fast.tree import ConeTree
-
-            points, labels = self._cones.contents()
-            self._cones = ConeTree(self.d, self.L)
-            self._cones.process(points, labels, np.zeros((len(labels), 2)), search=False, insert=True)
+        if isinstance(old, ConeTree):
+            return old
+        fits_line = self.d == 1 and ConeLine.can_hold(self.L, points, labels)
+        if isinstance(old, ConeLine) and fits_line:
+            return old
+        past = old.contents()
+        self._cones = ConeLine(self.L) if fits_line and ConeLine.can_hold(self.L, *past) else ConeTree(self.d, self.L)
+        self._cones.process(*past, np.zeros((old.size, 2)), search=False, insert=True)
         return self._cones
 
 

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 # Below this many rounds numpy has finished before numba has loaded.
 WORTH_COMPILING = 4096
 
@@ -13,7 +15,7 @@ WORTH_COMPILING = 4096
 def _importable() -> bool:
     try:
         import numba  # noqa: F401
-    except ImportError:
+    except (ImportError, OSError):  # the second is how llvmlite reports a library that will not load
         return False
     return True
 
@@ -43,3 +45,9 @@ def kernel(*liberties: str, inline: bool = False) -> Callable[[Callable[..., Any
             return numba.njit(**options)(function)
 
     return compiled
+
+
+def grown(array: np.ndarray, length: int) -> np.ndarray:
+    larger = np.empty((length, *array.shape[1:]), dtype=array.dtype)
+    larger[: len(array)] = array
+    return larger

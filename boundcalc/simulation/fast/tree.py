@@ -11,6 +11,7 @@ Answers rest on the minima alone. The cuts only decide speed, and a lopsided sub
 import numpy as np
 from numpy.typing import NDArray
 
+from boundcalc.simulation.fast import grown
 from boundcalc.simulation.fast.tree_kernels import leaf_addresses, process_rows
 from boundcalc.simulation.game import BLOCK
 from boundcalc.simulation.protocols import Floats, Progress
@@ -87,9 +88,9 @@ class ConeTree:
         needed = 2 * points // self._leaves.shape[2] + 2  # a leaf is at least half full
         if needed > len(self._leaves):
             slots = max(needed, 2 * len(self._leaves))
-            self._leaves = _grown(self._leaves, slots)
-            self._links, self._cuts = _grown(self._links, 2 * slots), _grown(self._cuts, 2 * slots)
-            self._cones = _grown(self._cones, 2 * slots)
+            self._leaves = grown(self._leaves, slots)
+            self._links, self._cuts = grown(self._links, 2 * slots), grown(self._cuts, 2 * slots)
+            self._cones = grown(self._cones, 2 * slots)
             self._spare = np.pad(self._spare, ((0, 0), (0, slots + 2 - self._spare.shape[1])))
 
 
@@ -120,9 +121,3 @@ def worst_rivals(
         if progress:
             progress(min(start + BLOCK, len(order)), len(order))
     return rivals
-
-
-def _grown(array: np.ndarray, length: int) -> np.ndarray:
-    larger = np.empty((length, *array.shape[1:]), dtype=array.dtype)
-    larger[: len(array)] = array
-    return larger

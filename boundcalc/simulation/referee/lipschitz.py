@@ -5,18 +5,21 @@ within t of one exactly when no pair misses by more than 2t. The envelopes find 
 """
 
 import sys
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from boundcalc.simulation import fast as kernels
-from boundcalc.simulation.envelopes import Envelopes
+from boundcalc.simulation.envelopes import ConeScan
 from boundcalc.simulation.game import BLOCK
 from boundcalc.simulation.limits import lipschitz_noise
 from boundcalc.simulation.protocols import Floats, Progress
 from boundcalc.simulation.referee.ranges import judge_ranges
 from boundcalc.simulation.referee.ruling import Ruling
+
+if TYPE_CHECKING:
+    from boundcalc.simulation.fast.tree import ConeTree
 
 
 class Pairs(NamedTuple):
@@ -37,10 +40,17 @@ def _straining_in_turn(
     instances: Floats, labels: Floats, L: float, margin: float, fast: bool | None, progress: Progress | None
 ) -> Pairs:
     """For each row, the earlier ones from below and above that it misses by most, where that is more than `margin`."""
-    envelopes, partners = Envelopes(instances.shape[1], L, fast=fast), np.empty((len(labels), 2), dtype=np.int64)
+    cones: ConeScan | ConeTree = ConeScan(instances.shape[1], L)
+    if kernels.chosen(fast, len(labels)):
+        from boundcalc.simulation.fast import tree
+
+        cones = tree.ConeTree(instances.shape[1], L)
+    partners, limits = np.empty((len(labels), 2), dtype=np.int64), labels[:, None] + [margin, -margin]
     for start in range(0, len(labels), BLOCK):
         block = slice(start, start + BLOCK)
-        partners[block] = envelopes.clashes(instances[block], labels[block], margin)
+        partners[block] = cones.process(
+            instances[block], labels[block], limits[block], search=True, insert=True, partners=True
+        )
         if progress:
             progress(min(start + BLOCK, len(labels)), len(labels))
     later, side = np.nonzero(partners >= 0)
@@ -89,7 +99,7 @@ def judge_lipschitz(
     misfit = max(ranges.misfit or 0, float(misses.max(initial=0)) / 2)
     clashing = pairs.later[misses > 2 * (tolerance + noise)]
     if not len(clashing):
-        return Ruling(True, f"every pair is {float(L):.12g}-Lipschitz", misfit=misfit)
+        return Ruling(True, "every pair is L-Lipschitz", misfit=misfit)
     later = int(clashing.min())
     if not exact:  # a row's worst rival may come after another that it clashes with
         pairs = _straining_in_turn(instances[:later], labels[:later], L, noise, fast, progress)
@@ -100,8 +110,7 @@ def judge_lipschitz(
     allowed = float(L) * distance
     digits = next((count for count in range(6, 17) if f"{gap:.{count}g}" != f"{allowed:.{count}g}"), 17)
     finding = (
-        f"the labels differ by {gap:.{digits}g} at distance {distance:.6g}, "
-        f"where L={float(L):.12g} allows {allowed:.{digits}g}"
+        f"the labels differ by {gap:.{digits}g} at distance {distance:.6g}, where L allows {allowed:.{digits}g}"
         if distance
         else f"the instance is the same, and the labels differ by {gap:.6g}"
     )

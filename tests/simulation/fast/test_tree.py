@@ -24,7 +24,7 @@ LABELS = {
 }
 
 
-@pytest.mark.parametrize(("d", "L"), [(1, 1), (1, 1e6), (2, 3), (8, 1)])
+@pytest.mark.parametrize(("d", "L"), [(1, 1), (1, 250), (1, 1e6), (2, 3), (8, 1)])
 @pytest.mark.parametrize("points", POINTS)
 @pytest.mark.parametrize("labels", LABELS)
 def test_predictions_are_the_scan_s(d, L, points, labels):
