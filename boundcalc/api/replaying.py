@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,17 +11,18 @@ from boundcalc.api.arenas import open_arena
 from boundcalc.api.arenas.base import Arena, Setup
 from boundcalc.api.common import merged
 from boundcalc.api.playing.matches import Entrant, Played
-from boundcalc.api.playing.options import one_number, read_eps, read_seeds
+from boundcalc.api.playing.options import one_number, read_eps, read_seeds, warn_if_quadratic
 from boundcalc.api.playing.replay_reports import Replay
 from boundcalc.api.playing.replay_rows import choose_rows, into_ball, into_cube
-from boundcalc.api.playing.replay_rulings import Fit, mend
+from boundcalc.api.playing.replay_rulings import Fit, advice
 from boundcalc.api.playing.scoring import Tally, verdict
 from boundcalc.arithmetic.number import DEFAULT_DIGITS
 from boundcalc.calculator.outcomes import check_digits
 from boundcalc.errors import InputError, NoAnswerError, shorten, unknown
 from boundcalc.render.game_checks import Check
 from boundcalc.simulation.game import DivergedError, run_learner
-from boundcalc.simulation.limits import require_room
+from boundcalc.simulation.limits import MIN_L, require_room
+from boundcalc.simulation.referee.ranges import BEYOND_BALL
 from boundcalc.simulation.referee.ruling import Ruling
 from boundcalc.simulation.transcript import Transcript
 from boundcalc.syntax.datafiles import ReadOptions, read_table
@@ -82,10 +84,13 @@ def replay(
     arena = open_arena(Setup(name, {"d": d, **defaults, **given}, sizes, digits))
     entrant = Entrant.of("learner", learner, arena.learners, held_to)
     arena.admit(entrant.held_to, None)
+    warn_if_quadratic(name, count)
     fit = Fit(rows, float(allowed), dict(arena.parameters))
     if name == "lipschitz" and "L" not in given:
         fit = fit.with_least_L(table, progress)
-        arena = open_arena(Setup(name, {**fit.parameters, "L": max(fit.L, 1)}, sizes, digits))
+        # The bounds start at L = 1, but a net is built for any L, and is far smaller below 1.
+        L = max(fit.L, MIN_L if entrant.held_to == "elimination" else 1)
+        arena = open_arena(Setup(name, {**fit.parameters, "L": L}, sizes, digits))
     ruling = fit.judge(progress)
 
     player = entrant.enter(arena, count, np.random.default_rng(numbers[0]))
@@ -99,7 +104,7 @@ def replay(
         where = ruling.describe(table.line_word, lambda number: table.lines[number - 1])
         raise NoAnswerError(f"the loss overflows; {where}. --rescale maps the data into the domain.") from None
     checks = _checks(arena, entrant.held_to, transcript, tally, ruling, digits) if ruling.realizable else []
-    hint = mend(name, rows, ruling, fit.slack, chose_L="L" in given)
+    hint = advice(fit, ruling, table, arena.noise)
     return Replay(arena, entrant, Played(count, tally, ruling, 0.0, transcript), checks, digits, table, fit, hint)
 
 
@@ -120,12 +125,33 @@ def _read_class(typed: object, values: Mapping[str, Any]) -> tuple[str, dict[str
 def _checks(
     arena: Arena, learner: str | None, transcript: Transcript, tally: Tally, ruling: Ruling, digits: int
 ) -> list[Check]:
-    """The theorems are about exact labels. With near ones, each error is within `drift` of a true game's."""
-    misfit, lenient = ruling.misfit or 0.0, None
-    if misfit > arena.noise:
-        # Envelopes and interpolation move no more than their labels; B.1's steps are non-expansive, so they add up.
-        gains = {"envelope": 4 * (1 + arena.numbers().get("L", 0)), "single-relu": 8 * len(transcript), "midpoint": 1}
-        drift = misfit * gains.get("envelope" if learner == "interpolation" else str(learner), math.inf)
-        lenient = Tally.of(arena, transcript, tuple(tally.mistakes), arena.noise + drift)
+    lenient = _lenient(arena, learner, transcript, tally, ruling.misfit or 0.0)
     guarantees = arena.guarantees(learner, None, None, len(transcript))
     return [verdict(each, tally, digits, lenient=lenient) for each in guarantees]
+
+
+def _lenient(arena: Arena, learner: str | None, transcript: Transcript, tally: Tally, misfit: float) -> Tally | None:
+    """The tally, less what labels and instances that are off by `misfit` can add. The theorems are about exact ones."""
+    if misfit <= arena.noise:
+        if learner != "line" or not misfit:
+            return None
+        sizes = np.abs(transcript.instances)  # a slope read near 0 magnifies even the rounding of a float
+        drift = misfit / float(sizes[sizes > 0].min(initial=1))
+    elif learner == "single-relu":
+        return replace(tally, least=tally.least / _inexact_B1(misfit, len(transcript)))
+    else:
+        # Envelopes and interpolation move no more than their labels, so each error is near that of a true game.
+        gain = 4 * (1 + arena.numbers().get("L", 0))
+        drift = misfit * {"envelope": gain, "interpolation": gain, "midpoint": 1}.get(str(learner), math.inf)
+    return Tally.of(arena, transcript, tuple(tally.mistakes), arena.noise + drift)
+
+
+def _inexact_B1(misfit: float, rounds: int) -> float:
+    """What takes the place of B.1's bound 1 if the labels are within m of those of w*, and |x| <= r.
+
+    A step is non-expansive but for the misfit, so D = |w - w*| stays below 1 + T m r. With error e, it lowers D^2 by at
+    least (2 - r^2) e^2 - 6 m r D - 4 m^2. Summing over the rounds bounds the loss.
+    """
+    radius = 1 + min(misfit, BEYOND_BALL)
+    distance = 1 + rounds * misfit * radius
+    return (1 + rounds * misfit * (6 * radius * distance + 4 * misfit)) / (2 - radius**2)

@@ -10,7 +10,7 @@ from boundcalc.api.arenas import arena_name, open_arena
 from boundcalc.api.arenas.base import Guarantee, Setup
 from boundcalc.api.common import merged
 from boundcalc.api.playing.matches import Entrant, Match, Played, run_all
-from boundcalc.api.playing.options import read_eps, read_horizon, read_points, read_seeds
+from boundcalc.api.playing.options import read_eps, read_horizon, read_points, read_seeds, warn_if_quadratic
 from boundcalc.api.playing.reports import Game
 from boundcalc.api.playing.scoring import pooled, verdict
 from boundcalc.api.playing.sweeps import Sweep, SweepPoint
@@ -74,6 +74,7 @@ def simulate(
         theirs = Entrant.of("adversary", adversary, arena.adversaries)
         arena.admit(ours.held_to, theirs.held_to)
         matches += [Match(arena, ours, theirs, arena.horizon(theirs.held_to, T), number) for number in numbers]
+    warn_if_quadratic(name, max(match.horizon or 0 for match in matches))
 
     if is_one_point and is_one_seed:
         return _setting(matches, [matches[0].run(progress)], digits).games[0]

@@ -28,13 +28,16 @@ def loss_figure(title: str, drawing: Drawing, path: PathLike | None) -> "Figure"
 
     def draw(figure: "Figure") -> None:
         axes = figure.subplots()
-        axes.set_title(figure_text(textwrap.fill(title, 80)))
+        axes.set_title(figure_text(textwrap.fill(title, 80)), loc="left")
+        axes.grid(color="#dddddd", linewidth=0.4)
         positive = [level for level in drawing(axes) if level > 0]
         if positive and max(positive) > _WIDE * min(positive):
             axes.set_yscale("log", nonpositive="mask")
         else:
             axes.set_ylim(bottom=0)
-        figure.legend(loc="outside lower left")
+        labels = axes.get_legend_handles_labels()[1]
+        columns = len(labels) if sum(map(len, labels)) < 75 else 1
+        figure.legend(loc="outside lower center", ncols=columns, columnspacing=1.4)
 
     figure = new_figure(draw)
     if path is not None:
@@ -44,7 +47,7 @@ def loss_figure(title: str, drawing: Drawing, path: PathLike | None) -> "Figure"
 
 def _named(checks: Sequence[Check]) -> str:
     names = dict.fromkeys(check.id + " (derived)" * (check.origin == "derived") for check in checks)
-    return f"{checks[0].side} bound{checks[0].proviso}: {', '.join(names)}"
+    return textwrap.fill(f"{checks[0].side} bound{checks[0].proviso}: {', '.join(names)}", 80, break_on_hyphens=False)
 
 
 def _height(check: Check) -> float:
@@ -86,12 +89,16 @@ def draw_sweep(columns: Sequence[tuple[str, Sequence[float], Sequence[Check]]], 
     places = [place for place, (_, losses, _) in enumerate(columns) for _ in losses]
     levels = [loss for _, losses, _ in columns for loss in losses]
     axes.plot(places, levels, "o", color=BLUE, markersize=4, alpha=0.6, label="loss of one game")
+    if any(check.in_expectation for _, _, checks in columns for check in checks):  # it is the mean that must reach it
+        means = [np.mean(losses) for _, losses, _ in columns]
+        axes.plot(range(len(columns)), means, "_", color="black", markersize=14, label="mean loss")
     for side, colour in _COLOURS.items():
         best = {place: check for place, column in enumerate(columns) if (check := tightest(column[2], side))}
         if best:
             at, heights = np.array(list(best)), [_height(check) for check in best.values()]
             axes.hlines(heights, at - 0.3, at + 0.3, color=colour, label=_named([*best.values()]))
             levels = [*levels, *heights]
+    axes.xaxis.grid(False)
     ticks = range(0, len(columns), -(-len(columns) // _MOST_TICKS))
     names = [figure_text(columns[tick][0]) for tick in ticks]
     slant: dict[str, Any] = {"rotation": 45, "ha": "right"} if sum(map(len, names)) > 50 else {}

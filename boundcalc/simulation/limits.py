@@ -6,7 +6,7 @@ MAX_ROUNDS = 20_000_000
 MAX_CELLS = 200_000_000  # of a transcript, rounds times dimension: 1.6 GB
 MAX_WEIGHTS = 20_000_000
 MAX_DEPTH = 64
-MAX_L = 1e9
+MIN_L, MAX_L = 1e-9, 1e9
 MAX_NET = 5_000_000
 
 # A label or a prediction in floating point is trusted to this absolute error.

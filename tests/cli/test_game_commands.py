@@ -81,3 +81,18 @@ def test_a_long_game_is_the_same_without_numba(command):
     script = "import sys; sys.modules['numba'] = None; from boundcalc.cli.main import main; sys.exit(main())"
     plain = subprocess.run([sys.executable, "-c", script, *line.split()], capture_output=True, check=True)
     assert json.loads(plain.stdout)["loss"] == pytest.approx(json.loads(command(line)[1])["loss"], abs=1e-10)
+
+
+@pytest.mark.parametrize("line", ["simulate lipschitz d=1 q=2 L=1 T=3", "replay lipschitz data.csv"])
+def test_a_long_run_without_numba_is_warned_of(command, line, monkeypatch, tmp_path):
+    (tmp_path / "data.csv").write_text("x,y\n0,0\n0.5,0.1\n1,0\n")
+    monkeypatch.setenv("BOUNDCALC_NO_NUMBA", "1")
+    assert command(line).err == ""
+    monkeypatch.setattr("boundcalc.api.playing.options.SLOW_SCAN", 3)
+    assert command(line).err.startswith("warning: without numba, 3 rounds")
+
+
+def test_a_numba_that_will_not_load_is_done_without(tmp_path):
+    (tmp_path / "numba.py").write_text("raise OSError('no LLVM')")
+    script = "import sys; sys.path.insert(0, '.'); from boundcalc.simulation import fast; print(fast.available())"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"

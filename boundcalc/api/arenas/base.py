@@ -105,6 +105,10 @@ class Arena(ABC):
         """The error sizes at which to count mistakes. At 0 every wrong prediction counts, whatever the labels are."""
         return (Fraction(0),)
 
+    def remarks(self, learner: str | None) -> tuple[str, ...]:
+        """The notes that are true of a game of this learner."""
+        return self.notes
+
     def numbers(self) -> dict[str, Any]:
         """The parameters, as plain numbers, that a user's own player may take as arguments."""
         return {}

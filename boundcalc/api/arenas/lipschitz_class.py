@@ -79,6 +79,10 @@ class LipschitzArena(CalculatedArena):
     def net(self) -> LipschitzNet:
         return LipschitzNet(self.d, self.L, float(self.radius))
 
+    def remarks(self, learner: str | None) -> tuple[str, ...]:
+        # The net, and with it the bound, is that of the L given.
+        return ("L < 1, so no lower bound applies.",) if self.notes and learner == "elimination" else self.notes
+
     def plays_whole(self, adversary: str, horizon: int | None) -> bool:
         return horizon is None or (adversary == "grid" and horizon >= Grid(self.d, self.L, self.q).rounds)
 

@@ -74,7 +74,10 @@ class Entrant:
 
     def _made(self, offered: dict[str, Any]) -> Any:
         """Call the user's class or function with those of the offered arguments that it names."""
-        signature = inspect.signature(self.given)
+        try:
+            signature = inspect.signature(self.given)
+        except ValueError:  # a class written in C may not tell
+            signature = inspect.Signature()
         arguments = {name: value for name, value in offered.items() if name in signature.parameters}
         try:
             signature.bind(**arguments)
@@ -109,7 +112,7 @@ class Match:
         for_learner, for_adversary = map(np.random.default_rng, np.random.SeedSequence(self.seed).spawn(2))
         arena = self.arena
         adversary = self.adversary.enter(arena, self.horizon, for_adversary, copy=copy)
-        # A user's adversary may mean anything by `rounds`.
+        # A user's adversary may mean anything by `rounds` or `outstanding`.
         own = getattr(adversary, "rounds", None) if self.adversary.held_to else None
         rounds = min((each for each in (self.horizon, own) if each is not None), default=DEFAULT_ROUNDS)
         learner = self.learner.enter(arena, rounds, for_learner, copy=copy)
@@ -119,7 +122,7 @@ class Match:
             len(transcript),
             Tally.of(arena, transcript, thresholds, arena.noise),
             arena.judge(transcript, adversary, progress),
-            float(getattr(adversary, "outstanding", 0.0)),
+            float(getattr(adversary, "outstanding", 0.0)) if self.adversary.held_to else 0.0,
             transcript,
         )
 

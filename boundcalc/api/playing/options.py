@@ -1,5 +1,6 @@
 """Reading what `simulate` and `replay` are given: error sizes, seeds, horizons, and the points of a sweep."""
 
+import warnings
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
@@ -10,11 +11,13 @@ from boundcalc.calculator.grids import Grid, as_formula, read_axis
 from boundcalc.calculator.routes import class_signature
 from boundcalc.calculator.settings import Signature, value_text
 from boundcalc.errors import InputError, shorten
+from boundcalc.simulation import fast as kernels
 from boundcalc.syntax.formulas import read_formula
 from boundcalc.theory.registry import CLASS_NAMES, find_class
 
 MAX_GAMES = 100_000
 MAX_THRESHOLDS = 100
+SLOW_SCAN = 50_000  # rounds
 
 
 def _values(name: str, given: object, most: int) -> tuple[list[Fraction], bool]:
@@ -70,6 +73,14 @@ def read_horizon(given: object) -> int | None:
     if rounds.denominator != 1 or not 1 <= rounds <= 10**15:
         raise InputError("T is the number of rounds: give a whole number from 1 to 1e15.")
     return int(rounds)
+
+
+def warn_if_quadratic(name: str, rounds: int) -> None:
+    if name == "lipschitz" and rounds >= SLOW_SCAN and not kernels.available():
+        warnings.warn(
+            f"without numba, {rounds:,} rounds are slow: time grows with their square. The extra `fast` installs it.",
+            stacklevel=3,
+        )
 
 
 def read_points(name: str, given: Mapping[str, Any], seeds: int) -> tuple[Iterator[dict[str, Any]], bool]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from boundcalc.api.common import Frozen
 from boundcalc.api.playing.matches import Entrant, Played
 from boundcalc.api.playing.replay_rulings import Fit
 from boundcalc.api.playing.reports import Report, setting_text
+from boundcalc.arithmetic.number import Number
 from boundcalc.render.game_checks import Check, measured
 from boundcalc.render.game_files import transcript_lines
 from boundcalc.simulation.protocols import Floats
@@ -23,7 +25,7 @@ class Replay(Report):
     """A learner's run through a user's rows. `loss` is in the class's units, and `original_loss` in the data's own."""
 
     original_loss: float | None  # None if it overflows a float
-    # For "lipschitz": as given, or the least that fits.
+    # For "lipschitz": as given, or the least that fits, rounded up to 13 digits.
     L: float | None
     tolerance: float
     # The rows at fault as the user sees them: lines of a file, or rows counted from 1.
@@ -48,12 +50,24 @@ class Replay(Report):
         rows, L = fit.rows, fit.L if "L" in fit.parameters else None
         with np.errstate(over="ignore", invalid="ignore"):
             original = float(self.loss * np.float64(rows.scale) ** (arena.exponent or 1))
-        steepest = (
-            "" if fit.needed_by is None else fit.parameters["L"] + ", the least that fits" * bool(self.realizable)
-        )
-        if fit.needed_by:
-            steepest += f"; set by {' and '.join(table.place(number - 1) for number in fit.needed_by)}"
-        gentle = "L < 1, so the learner and its upper bounds are those at L = 1." * (L is not None and L < 1)
+        shown, steepest = dict(fit.parameters), ""
+        if fit.needed_by is not None:
+            least = Number.of(Fraction(shown.pop("L")), digits).safe("upper")
+            is_rounded = Fraction(least) != Fraction(fit.parameters["L"])
+            shown["L<" if is_rounded else "L"] = (
+                least  # reads as L<=3.34, since the learner and the bounds have more digits
+            )
+            steepest = least + " rounded up" * is_rounded
+            if self.realizable:
+                steepest += ", the least that fits " + ("within the tolerance" if fit.is_lowered else "exactly")
+            if fit.needed_by:
+                steepest += f"; set by {' and '.join(table.place(number - 1) for number in fit.needed_by)}"
+        gentle = ""
+        if L is not None and L < 1 and learner.name == "envelope":
+            gentle = "L < 1, so the learner and its upper bounds are those at L = 1."
+        elif L is not None and L < 1 and checks and learner.held_to != "elimination":
+            gentle = "L < 1, so the upper bounds are those at L = 1."
+        is_near = bool(self.realizable) and (played.ruling.misfit or 0) > arena.noise
         read = (f"{table.source}: {note}." for note in table.notes)
         run = f"{learner.title} on {table.source}, predicting {rows.label_name}"
         self._hold(
@@ -61,10 +75,11 @@ class Replay(Report):
             original_loss=original if math.isfinite(original) else None,
             L=L,
             tolerance=fit.tolerance,
-            finding=played.ruling.describe(table.line_word, lambda number: table.lines[number - 1]),
+            finding=played.ruling.describe(table.line_word, lambda number: table.lines[number - 1])
+            + ", within the tolerance" * is_near,
             clash_rows=tuple(table.lines[np.array(self.clash, dtype=int) - 1].tolist()),
             notes=tuple(note for note in (*read, rows.doubt, rows.rescaling, gentle, hint) if note),
-            _title=f"{setting_text(arena.name, fit.parameters)}: {run}",
+            _title=f"{setting_text(arena.name, shown)}: {run}",
             _lines=table.lines,
             _names=rows.names,
             _units=(rows.offset, rows.scale) if rows.rescaling else None,

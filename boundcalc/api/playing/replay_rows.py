@@ -37,7 +37,10 @@ def _chosen(table: DataTable, columns: Any) -> list[int]:
     found: list[int] = []
     for key in columns:
         if isinstance(key, str) and key.strip() not in table.columns and (span := re.fullmatch(r"(.+?)\.\.(.+)", key)):
-            found += range(table.column(span[1]), table.column(span[2]) + 1)
+            first, last = table.column(span[1]), table.column(span[2])
+            if first > last:
+                raise InputError(f"the columns {shorten(key)} run backwards. Name the leftmost first.")
+            found += range(first, last + 1)
         else:
             found.append(table.column(key))
     if len(set(found)) < len(found):

@@ -163,7 +163,7 @@ class Game(Report):
             parameters=Frozen(parameters),
             adversary=match.adversary.name,
             seed=match.seed,
-            notes=(*match.arena.notes, *["The adversary finished before round T."] * ended),
+            notes=(*match.arena.remarks(match.learner.held_to), *["The adversary finished before round T."] * ended),
             _players=players,
             _title=f"{setting_text(match.arena.name, parameters)}: {players}, seed {match.seed}",
         )

@@ -153,7 +153,7 @@ class Sweep(SheetAnswer):
         means = ["A bound that holds in expectation is compared with the mean."] * any(
             c.in_expectation for c in self.checks
         )
-        shared = dict.fromkeys(note for game in self.games for note in game._arena.notes)
+        shared = dict.fromkeys(note for game in self.games for note in game._arena.remarks(game._held_to))
         noise = max(game._arena.noise for game in self.games)
         sources = [(Mark(letter), f" By {source}.") for source, letter in (marks or {}).items()]
         notes: list[Rich] = [

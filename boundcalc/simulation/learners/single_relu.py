@@ -8,6 +8,7 @@ import numpy as np
 
 from boundcalc.simulation import fast as kernels
 from boundcalc.simulation.learners.base import VectorLearner
+from boundcalc.simulation.limits import NOISE
 from boundcalc.simulation.protocols import Floats
 
 
@@ -81,7 +82,7 @@ class LineLearner(VectorLearner):
         # A slope read farther from 0 is spoilt less by the rounding of its label.
         if abs(point) > self._anchors[point > 0]:
             self._slopes[point > 0], self._anchors[point > 0] = float(y) / abs(point), abs(point)
-            if y > 0:
+            if y > NOISE:
                 self._slopes.setdefault(point < 0, 0.0)
 
     def predict_learn_many(self, instances: Any, labels: Any) -> Floats:

@@ -192,3 +192,22 @@ def test_the_adversary_of_A6_is_rejected_and_covered_by_nothing():
     x, y = result.transcript.instances[:, 0], result.transcript.labels
     assert abs(y[first] - y[second]) > abs(x[first] - x[second])
     assert f"rounds {first + 1} and {second + 1}" in str(result)
+
+
+def test_coins_that_fall_alike_in_every_game_break_no_expectation():
+    class Low(Guesser):
+        def predict_one(self, x):
+            return 0.0
+
+    def play(seed):
+        return game("lipschitz - walk d=1 q=1 L=1 T=2", learner=Low(0), seed=seed)
+
+    everything = play("0..79")
+    unlucky = [each.seed for each in everything.games if each.loss == 0][:10]
+    assert len(unlucky) == 10 and verdicts(play(unlucky))["lipschitz.walk"] is None
+
+
+def test_the_bound_of_a_net_is_not_said_to_be_that_at_L_1():
+    for seeds in (None, 1):
+        assert "at L = 1" not in str(game("lipschitz elimination random d=1 q=2 L=0.3 T=5", seeds=seeds))
+        assert "at L = 1" in str(game("lipschitz envelope random d=1 q=2 L=0.3 T=5", seeds=seeds))

@@ -158,3 +158,20 @@ def test_the_plot_shows_the_loss_between_its_bounds(tmp_path):
 def test_bad_input_names_its_cause(name, given, message):
     with pytest.raises(InputError, match=message):
         simulate(name, **given)
+
+
+def test_a_user_s_players_may_be_any_class_with_any_attributes():
+    class Busy(Axes):
+        outstanding = "three questions"
+
+    assert simulate("single-relu", d=2, adversary=Busy).rounds == 2
+    with pytest.raises(InputError, match="needs the methods"):
+        simulate("single-relu", d=2, learner=dict)
+
+
+def test_a_plot_of_an_expectation_marks_the_mean_and_has_the_look_of_the_others():
+    sweep = simulate("lipschitz", d=1, q=1, L=1, T=10, adversary="walk", seeds=4)
+    axes = sweep.plot().axes[0]
+    means = [line.get_ydata()[0] for line in axes.lines if line.get_label() == "mean loss"]
+    assert means == [pytest.approx(sweep.loss / 4)]
+    assert "walk" in axes.get_title("left") and axes.get_ygridlines()[0].get_visible()
