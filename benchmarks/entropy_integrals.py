@@ -1,6 +1,6 @@
 """Entropy integrals by boundcalc, sympy, scipy and mpmath: their scores and their times on the same formulas.
 
-    python benchmarks/entropy_integrals.py [--peer-seconds 20] [--verbose]
+    python benchmarks/entropy_integrals.py [--peer-seconds 5] [--verbose]
 
 Each tool gets the parsed formula and integrates it over (0, diam) with its default settings. boundcalc is asked for
 15 digits. Every run is a fresh fork of a warmed-up process, so that no cache helps. Times are CPU seconds.
@@ -103,7 +103,7 @@ def verdict(answer: Any, expected: str | None) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peer-seconds", type=int, default=20, help="a run is stopped after so many CPU seconds")
+    parser.add_argument("--peer-seconds", type=int, default=5, help="a run is stopped after so many CPU seconds")
     parser.add_argument("--verbose", action="store_true", help="a line for each formula")
     arguments = parser.parse_args()
     cases = [

@@ -70,7 +70,7 @@ class Cover:
         if any(part.has(*_NOT_REAL) for part in parts.values()):
             raise InputError("the formula has no real value at these parameters.")
         if parts["diam"].has(S.Infinity, S.NegativeInfinity) or condition(parts["diam"], strict=True) is not S.true:
-            raise InputError("the diameter must be positive and finite.")
+            raise InputError("the diameter must be positive and finite, for all positive values of any symbols in it.")
         if any(part.has(S.Infinity, S.NegativeInfinity) for part in parts.values()):
             raise InputError("the formula must be finite: leave inf out of it.")
         return replace(self, loss=self.loss and self.loss.at(values), **parts)

@@ -69,7 +69,10 @@ def _read(what: str, given: object, reader: Any = read_formula) -> Expr:
 
 def plain_name(name: object) -> str:
     """A symbol's name as the grammar spells it: α is alpha, and epsilon is eps."""
-    return normalise(str(name))
+    try:
+        return normalise(str(name))
+    except InputError:
+        return str(name)  # A sympy symbol may be called anything.
 
 
 def _with_plain_names(formula: Expr) -> Expr:

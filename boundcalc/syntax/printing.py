@@ -11,7 +11,7 @@ from flint import fmpz
 from sympy import Basic, Expr, S
 
 from boundcalc.arithmetic.compiler import free_names
-from boundcalc.arithmetic.nodes import HeldPower, NamedFunction
+from boundcalc.arithmetic.nodes import HeldPower, NamedFunction, Unsettled
 from boundcalc.syntax.spelling import GREEK
 
 _SYMBOLS = {
@@ -92,6 +92,8 @@ class _Printer(ABC):
     def other(self, node: Basic) -> str: ...
 
     def show(self, node: Basic) -> str:
+        if isinstance(node, Unsettled):
+            return self.show(node.args[0])
         if node.is_Integer:
             return str(fmpz(node.p))
         if node.is_Add:

@@ -17,8 +17,10 @@ _LARGEST_PARAMETER, _MOST_BITS = 10_000, 4096
 def _computed(evaluator: Evaluator, on_balls: Any, by_mpmath: str, *arguments: Value) -> Value:
     """The last argument is the variable, and the others are parameters."""
     backend: Any = evaluator.backend
-    if backend.bits > _MOST_BITS or any(abs(backend.inexact(each)) > _LARGEST_PARAMETER for each in arguments[:-1]):
-        raise TooCostlyError("a special function in it has too large a parameter, or needs too many digits")
+    if any(abs(backend.inexact(each)) > _LARGEST_PARAMETER for each in arguments[:-1]):
+        raise TooCostlyError(f"a special function in it has a parameter above {_LARGEST_PARAMETER:,}")
+    if backend.bits > _MOST_BITS:
+        raise UndecidedError("a special function in it needs too many digits")
     values = [backend.inexact(argument) for argument in arguments]
     if backend is not BALLS:
         return getattr(backend.context, by_mpmath)(*values).real

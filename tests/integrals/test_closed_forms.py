@@ -109,6 +109,11 @@ def test_a_verdict_with_symbols_holds_for_all_their_values(formula, status):
     assert entropy(formula).status == status
 
 
+def test_a_special_function_that_is_exactly_a_short_decimal_still_has_a_value():
+    closed = entropy("log2(1 + 1/eps^a)").formula
+    assert_encloses(Point({"a": sympy.S.One}).enclose(closed, 17), mp.mpf(2), 15)
+
+
 def test_exact_values_are_exact():
     assert entropy("eps^(-0.99)").potential.exact == 100
     assert entropy("20*log2(1 + 10/eps)", diam=10).potential.exact == 400

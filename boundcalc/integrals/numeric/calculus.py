@@ -69,6 +69,8 @@ def reparametrised(tree: Node, time: Node) -> Node:
 
 def derivative(tree: Node, variable: Node = T) -> Node:
     """Of a tree in which no kink or step depends on the variable."""
+    if not tree.args:
+        return _derivative(tree, variable)  # Some leaves live for ever, so they must not collect entries.
     if variable not in tree.memory:
         tree.memory[variable] = _derivative(tree, variable)
     return tree.memory[variable]

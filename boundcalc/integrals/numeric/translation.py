@@ -37,6 +37,8 @@ class Translation:
         if not free_names(formula) and not isinstance(formula, _ELEMENTARY):
             fraction = Point().exact(formula)
             return constant(exact(formula) if fraction is None else fraction)
+        if formula.func not in _FUNCTIONS and not isinstance(formula, (*_ELEMENTARY, sympy.Max, sympy.Min)):
+            raise UndecidedError(f"there is no rule for {formula.func.__name__} of the radius")
         args = [self.tree(arg) for arg in formula.args]
         if formula.is_Add or formula.is_Mul:
             return add(*args) if formula.is_Add else multiply(*args)
@@ -46,8 +48,6 @@ class Translation:
         if isinstance(formula, sympy.Max | sympy.Min):
             op = formula.func.__name__.lower()
             return reduce(lambda left, right: nodes.extreme(op, left, right), args)
-        if formula.func not in _FUNCTIONS:
-            raise UndecidedError(f"there is no rule for {formula.func.__name__} of the radius")
         return _FUNCTIONS[formula.func](*args)
 
 
@@ -84,5 +84,6 @@ _FUNCTIONS: dict[type, Callable[..., Node]] = {
     sympy.asinh: lambda number: log(add(number, power(add(power(number, fmpq(2)), UNIT), HALF))),
     sympy.loggamma: _loggamma,
     sympy.binomial: _binomial,
-    factorial: lambda number: exp(_loggamma(add(number, UNIT))),
+    sympy.gamma: lambda number: exp(_loggamma(number)),
+    **dict.fromkeys((factorial, sympy.factorial), lambda number: exp(_loggamma(add(number, UNIT)))),
 }
