@@ -45,6 +45,13 @@ def test_singular_ends_huge_values_and_nested_steps(formula, diam, value, digits
     assert_encloses(entropy(formula, diam=diam, digits=digits + 2, time_limit=60).potential, value, digits)
 
 
+def test_a_step_at_the_very_end_leaves_next_to_nothing():
+    found = entropy("floor(eps)", time_limit=60)
+    assert found.potential.lower == "0"
+    assert float(found.potential.upper) < 1e-50
+    assert "time limit" not in str(found)
+
+
 def test_a_hundred_digits():
     found = entropy("exp(sqrt(log(1/eps)))", digits=100, time_limit=60).potential
     with mp.workdps(120):

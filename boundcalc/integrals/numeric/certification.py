@@ -27,7 +27,7 @@ from boundcalc.syntax.literals import decimal
 # The tail at eps = 0 starts at t = 2^6 or later. That at eps = diam, if it needs one, covers t below 2^-(2^5).
 _FIRST_START, _END_START = 6, 5
 _SHORTFALLS = {
-    "steps": "it has infinitely many steps",
+    "steps": "it has too many steps to visit them all",
     "time": "the time limit ran out",
     "precision": "more work did not narrow it",
 }

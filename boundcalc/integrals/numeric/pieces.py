@@ -39,7 +39,8 @@ class Piece:
 
     @property
     def is_divisible(self) -> bool:
-        return bool(self.span.width * arb(2) ** (BALLS.bits - 16) > self.span.high)
+        resolution = arb(2) ** (16 - BALLS.bits)
+        return bool(self.span.width > resolution * max(self.span.high, resolution))
 
 
 class Refiner:

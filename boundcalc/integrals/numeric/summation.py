@@ -56,7 +56,7 @@ def summed(parts: list[Piece | Tail], digits: int) -> Total:
         allowed = (
             steps for known, steps in _STEPS_FOR_DIGITS.items() if not known or total.width * 10**known < total.low
         )
-        if is_endless and refiner.steps > min(allowed):
+        if refiner.steps > (min(allowed) if is_endless else _STEPS_FOR_DIGITS[0]):
             return Total(total, "steps")
         if not parts or refiner.halvings > 300 + 12 * digits or done.width > latest.width * 0.95:
             return Total(total, "precision")
