@@ -1,11 +1,14 @@
 """What `simulate` and `replay` share: their options, and how their results leave the program."""
 
 import argparse
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from boundcalc.cli.options import add_digits, show
 from boundcalc.errors import InputError
+from boundcalc.render.escapes import one_line
 from boundcalc.render.figures import IMAGE_FORMATS
 
 
@@ -42,8 +45,19 @@ def check_outputs(arguments: argparse.Namespace) -> None:
 def deliver(result: Any, arguments: argparse.Namespace, format: str) -> int:
     """Print the result, write the files that were asked for, and give the exit status."""
     show(result, format, arguments.output)
+    if format == "csv" and hasattr(result, "transcript"):
+        for line in _left_out_of_csv(result):
+            print(one_line(line), file=sys.stderr)
     if arguments.transcript:
         result.save_transcript(arguments.transcript)
     if arguments.plot:
         result.plot(arguments.plot)
     return 0 if result.passed else 1
+
+
+def _left_out_of_csv(report: Any) -> Iterator[str]:
+    """A transcript has no place for how the file was read, or for what went wrong."""
+    if report.realizable is not True:
+        yield f"warning: no guarantee is claimed; {report.finding}."
+    yield from (f"warning: {check.id} is broken: {check.claim}." for check in report.checks if check.holds is False)
+    yield from (f"note: {note}" for note in report.notes)

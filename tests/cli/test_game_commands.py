@@ -96,3 +96,10 @@ def test_a_numba_that_will_not_load_is_done_without(tmp_path):
     (tmp_path / "numba.py").write_text("raise OSError('no LLVM')")
     script = "import sys; sys.path.insert(0, '.'); from boundcalc.simulation import fast; print(fast.available())"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
+
+
+def test_what_a_transcript_cannot_say_goes_to_stderr(command, tmp_path):
+    (tmp_path / "data.csv").write_text("y,x\n0,0\n0.1,1\n")
+    _, output, errors = command("replay lipschitz data.csv L=1 --format csv")
+    assert len(output.splitlines()) == 3 and "lines 2 and 3" in errors and "give --label y" in errors
+    assert "B.1 is broken" in command("simulate single-relu d=3 --learner midpoint --held-to single-relu -o a.csv").err

@@ -69,7 +69,11 @@ class Fit:
             return self.twins if self.twins and not ruling.out_of_range else ruling
         # After rescaling, a row that only asks for longer weights is not what the user needs to hear of.
         longest = ANY_NORM if self.rows.rescaling else 1.0
-        return judge_single_relu(self.rows.instances, self.rows.labels, tolerance=self.slack, longest=longest)
+        ruling = judge_single_relu(self.rows.instances, self.rows.labels, tolerance=self.slack, longest=longest)
+        if ruling.realizable and (ruling.misfit or 0) > NOISE:  # the shortest fit spends the tolerance, needed or not
+            exact = judge_single_relu(self.rows.instances, self.rows.labels)
+            return exact if exact.realizable else ruling
+        return ruling
 
 
 def steepest_pair(
