@@ -98,6 +98,10 @@ def read_targets(
         raise InputError(f"--{flag} is for a covering formula, such as 'd*log2(3/eps)'.")
     if not (formulas and quantity in _POTENTIAL):
         read_quantity(quantity)
+    if all(isinstance(subject, Record) for subject in subjects) and (compare or quantity != DEFAULT_QUANTITY):
+        raise InputError(
+            f"--{'compare' if compare else 'quantity'} is for a class or a formula; a result states its own bound."
+        )
     targets: list[Target] = []
     for subject in subjects:
         if isinstance(subject, Record):

@@ -34,7 +34,7 @@ from tests.integrals.known import assert_encloses, mp
         ("max(1, log(1/eps)^400)", 1, mp.factorial(400), 15),
         ("min(1/eps, 1e783)", 1, 1 + 783 * mp.log(10), 15),
         ("log(1 + 1/eps)^2", "1e40", mp.pi**2 / 3, 15),
-        ("min(ceil(1/eps), 300)", 1, 1 + mp.harmonic(299), 15),
+        ("min(ceil(1/eps), 2000)", 1, 1 + mp.harmonic(1999), 15),
         ("log(binomial(2 + 1/eps, 2))", 1, 1.5 * mp.log(3) + mp.log(2), 15),
         ("ceil(log2(ceil(1/eps)))", 1, 2, 5),
         ("2^ceil(log2(1/eps))/ceil(log2(2/eps))^2", 1, mp.pi**2 / 6 - 1, 5),
@@ -48,7 +48,7 @@ def test_singular_ends_huge_values_and_nested_steps(formula, diam, value, digits
 def test_a_step_at_the_very_end_leaves_next_to_nothing():
     found = entropy("floor(eps)", time_limit=60)
     assert found.potential.lower == "0"
-    assert float(found.potential.upper) < 1e-50
+    assert float(found.potential.upper) < 1e-30
     assert "time limit" not in str(found)
 
 

@@ -40,7 +40,7 @@ class Piece:
     @property
     def is_divisible(self) -> bool:
         resolution = arb(2) ** (16 - BALLS.bits)
-        return bool(self.span.width > resolution * max(self.span.high, resolution))
+        return bool(self.span.width > resolution * max(self.span.high, arb(1)))
 
 
 class Refiner:

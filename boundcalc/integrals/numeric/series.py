@@ -9,10 +9,11 @@ from flint import arb, fmpq
 from boundcalc.arithmetic.values import ONE, ZERO, UndecidedError
 from boundcalc.integrals.limits import check_time
 from boundcalc.integrals.numeric import constants, intervals, monomials
+from boundcalc.integrals.numeric.calculus import switches
 from boundcalc.integrals.numeric.constants import HALF, Constant, ball, is_whole
 from boundcalc.integrals.numeric.intervals import Interval, NotRealError, around
 from boundcalc.integrals.numeric.monomials import BY_SIZE, FLAT, Monomial, Series, leading, level, over, times, trend
-from boundcalc.integrals.numeric.nodes import Node
+from boundcalc.integrals.numeric.nodes import KINKS, STEPS, Node
 from boundcalc.integrals.numeric.programs import enclose
 
 _EXACT_DEGREE = 2
@@ -51,7 +52,6 @@ class Expansion:
 
     def __init__(self, start: arb, order: int) -> None:
         self.start, self.order = start, order
-        self.has_steps = False
         self._series: dict[Node, Series] = {}
         self._peaks: dict[Monomial, arb | None] = {}
 
@@ -131,6 +131,15 @@ class Expansion:
                 series = _checked(self._roughly(tree, args, error))
             self._series[tree] = series
         return self._series[tree]
+
+    def has_steps(self, tree: Node) -> bool:
+        """Whether it may go on stepping for ever. It only decides how much work is worth doing."""
+        check_time()
+        if tree.op in STEPS and self.of(tree) and trend(leading(self.of(tree))) > 0:
+            return True
+        if tree.op in KINKS and (lead := self.sign(total(self.of(tree.args[0]), scaled(self.of(tree.args[1]), -ONE)))):
+            return self.has_steps(tree.args[(lead > 0) != (tree.op == "max")])
+        return any(self.has_steps(arg) for arg in tree.args if switches(arg))
 
     def _roughly(self, tree: Node, args: list[Series], error: UndecidedError) -> Series:
         """A mere bound, for what takes its final form only far out, as five nested logarithms do."""
@@ -255,8 +264,6 @@ class Expansion:
             offset = number if nearest is None else total(number, {FLAT: fmpq(-nearest)})
             if nearest is not None and abs(self.range(offset).ball()) < 1 and (not offset or self.sign(offset)):
                 return self._constant(fmpq(nearest - (self.sign(offset) < 0)))
-        else:
-            self.has_steps = True
         return self._add(number, {FLAT: _up_to(arb(-1))})
 
     def _ceil(self, number: Series) -> Series:

@@ -15,7 +15,7 @@ from boundcalc.integrals.numeric.tails import Tail, first_tail, next_start
 
 _SPARE_DIGITS = 3
 # With infinitely many steps each digit costs about twice the last, so the work ends once there are enough digits.
-_STEPS_FOR_DIGITS = {7: 600, 6: 2000, 0: 20_000}
+_STEPS_FOR_DIGITS = {7: 600, 6: 2000, 0: 12_000}
 
 
 @dataclass(frozen=True)

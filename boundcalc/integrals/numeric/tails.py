@@ -76,7 +76,7 @@ def first_tail(tree: Node, start_bits: int, rung: int) -> tuple[int, Tail | Mino
                 # If a later start alone will soon do, a higher order would be wasted.
                 is_quick = direct.width * expansion.start.sqrt() < direct.low
                 value = intervals.meet(intervals.meet(value, direct), intervals.NOT_NEGATIVE)
-                return bits, Tail(tree, bits, min(step, 1) if is_quick else step, value, expansion.has_steps)
+                return bits, Tail(tree, bits, min(step, 1) if is_quick else step, value, expansion.has_steps(tree))
         except UndecidedError as error:
             trouble = error
     raise trouble
