@@ -94,7 +94,8 @@ def evaluate(
 
     Raises HypothesisError if the values lie outside the result's hypotheses, and warns if the result is refuted.
     """
-    if isinstance(id, str) and lookup(id) is None:
+    id = str(id)
+    if lookup(id) is None:
         from boundcalc.api.explanations import refuse_if_statement
 
         refuse_if_statement(id)

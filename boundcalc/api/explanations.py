@@ -32,7 +32,7 @@ def refuse_if_statement(name: object) -> None:
 
 
 def find_either(name: object) -> Record | FunctionClass:
-    found = CLASSES.get(name) or lookup(name) if isinstance(name, str) else None
+    found = CLASSES.get(str(name)) or lookup(str(name))
     if found is None:
         refuse_if_statement(name)
         known = [*CLASSES, *(record.id for record in all_records()), *ALIASES]

@@ -84,7 +84,7 @@ def solve(
         limit = read_number(budget)
     except InputError as error:
         raise InputError(f"budget: {error}") from None
-    question = inverse.pose(subject, unknown, merged(parameters, values), limit, paper, read_quantity(quantity))
+    question = inverse.pose(subject, str(unknown), merged(parameters, values), limit, paper, read_quantity(quantity))
     if isinstance(subject, Record):
         if paper and question.derivations[0][1].origin == "derived":
             raise InputError(f"{subject.id} is derived or rests on a derived constant, so --paper leaves it out.")

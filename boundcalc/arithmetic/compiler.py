@@ -9,7 +9,7 @@ from sympy import Basic, S
 from sympy.core.function import AppliedUndef
 
 from boundcalc.arithmetic.backend import Backend
-from boundcalc.arithmetic.nodes import HeldPower, NamedFunction, log2
+from boundcalc.arithmetic.nodes import HeldPower, NamedFunction, Unsettled, log2
 from boundcalc.arithmetic.values import INFINITY, MINUS_INFINITY, ONE, ZERO, UndefinedError, Value
 
 MAX_TERMS = 10_000
@@ -108,6 +108,7 @@ def _operation(formula: Basic, backend: Backend) -> Callable[..., Value]:
         sympy.exp: backend.exp,
         sympy.log: backend.log if len(formula.args) == 1 else backend.logarithm,
         log2: backend.log2,
+        Unsettled: lambda value: value,
         sympy.Max: backend.maximum,
         sympy.Min: backend.minimum,
         sympy.floor: backend.floor,

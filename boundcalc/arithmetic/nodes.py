@@ -117,6 +117,18 @@ class HeldPower(Function):
         return rf"\left({text}\right)^{{{exp}}}" if exp else text
 
 
+class Unsettled(Function):
+    """A floor or ceiling that balls could not settle. Asked for its sign, sympy would try for minutes, or guess."""
+
+    nargs = 1
+
+    def _eval_evalf(self, precision: int) -> None:
+        return None
+
+    def _sympystr(self, printer: Any) -> str:
+        return str(printer._print(self.args[0]))
+
+
 def root(product: Expr) -> Expr:
     """A square root that stays whole, where sympy would write sqrt(2)*sqrt(k)."""
     return HeldPower(product, S.Half)

@@ -20,6 +20,7 @@ MAX_BITS = 2**16
 # A ball this much finer than needed that still straddles a short decimal is probably that decimal.
 _TIE_BITS = 4000
 _SIMPLIFIABLE_OPERATIONS = 400
+_DECISIONS = (sympy.Max, sympy.Min, sympy.Piecewise, sympy.Sum, sympy.Abs, sympy.floor, sympy.ceiling)
 _FIRST_RUNGS_BITS, _FUTILE_SECONDS = 1000, 0.05
 
 
@@ -86,7 +87,8 @@ class Point:
     def exact_by_algebra(self, formula: Expr) -> fmpq | None:
         """A ball never decides a tie, but algebra may: (1 + sqrt(2))^2 - 2 sqrt(2) is 3, and ln 9/ln 3 is 2."""
         simplified = substitute(formula, self.values, eager=True)
-        if sympy.count_ops(simplified) < _SIMPLIFIABLE_OPERATIONS:
+        # Expanding would let sympy rebuild a maximum or a floor, and decide it by floats.
+        if not simplified.has(*_DECISIONS) and sympy.count_ops(simplified) < _SIMPLIFIABLE_OPERATIONS:
             simplified = substitute(sympy.expand(simplified), {}, eager=True)
         return Point().exact(simplified)
 

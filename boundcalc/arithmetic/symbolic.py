@@ -14,7 +14,7 @@ from sympy import Basic, Expr, S
 
 from boundcalc.arithmetic.balls import BALLS
 from boundcalc.arithmetic.compiler import Scope, free_names
-from boundcalc.arithmetic.nodes import HeldPower, NamedFunction, cases, is_integer, log2
+from boundcalc.arithmetic.nodes import HeldPower, NamedFunction, Unsettled, cases, is_integer, log2
 from boundcalc.arithmetic.values import TooCostlyError, UndecidedError, UndefinedError, Value, exact_power
 
 # A longer number reads better as a power.
@@ -103,6 +103,8 @@ class _Substitution:
             value = _try_value(node)
             if type(value) is fmpq and value.height_bits() <= READABLE_BITS:
                 return rational(value)
+            if value is None and isinstance(node, sympy.floor | sympy.ceiling) and not free_names(node):
+                return Unsettled(node)
         return node
 
     def _rebuilt(self, node: Basic) -> Basic:
@@ -111,6 +113,8 @@ class _Substitution:
         if isinstance(node, sympy.Piecewise):
             return self._branches(node)
         arguments = [self.visit(argument) for argument in node.args]
+        if isinstance(node, Unsettled):
+            return arguments[0]
         if isinstance(node, HeldPower) and arguments[0].is_Mul and arguments[1] is S.Half and not self.eager:
             return HeldPower(*arguments)
         if isinstance(node, sympy.Pow | HeldPower):

@@ -137,14 +137,15 @@ class Survey:
         candidates = self.candidates(quantity, side, paper)
         if not candidates:
             claims = (route.claim(quantity, side, self.has_horizon) for route in self.routes)
-            return End(side, None, None, _NO_BOUND[side], any(id(claim) in self._unevaluated for claim in claims))
+            allowed = (claim for claim in claims if claim and not (paper and claim.origin == "derived"))
+            return End(side, None, None, _NO_BOUND[side], any(id(claim) in self._unevaluated for claim in allowed))
         outcomes = [outcome for _, outcome in candidates]
         numbers = [each.value for each in outcomes if each.value is not None and self.is_unconditional(each)]
         if len(numbers) == len(outcomes):
             keys = [number.sort_key(side) for number in numbers]
             best = keys.index(max(keys) if side == "lower" else min(keys))
         else:
-            best = best_closed_form(outcomes, [self.is_unconditional(each) for each in outcomes], side)
+            best = best_closed_form(outcomes, side)
         route, outcome = candidates[best]
         return End(side, route.record.id, outcome, outcome.value if self.is_unconditional(outcome) else None)
 

@@ -21,6 +21,7 @@ _QUICK_DIGITS = 12
 
 class Fit(Enum):
     WITHIN = "within the budget"
+    WITHIN_IF_ANYWHERE = "within the budget wherever in a range it applies"
     OVER = "over the budget"
     OUTSIDE = "outside the hypotheses"
     UNKNOWN = "undecided"
@@ -99,7 +100,9 @@ class Budgeted:
                 return Fit.OUTSIDE
             answers = (self._holds(sympy.Le(form, self.budget, evaluate=False), scope) for form in self._forms)
             fits = next((answer for answer in answers if answer is not None), None)
-        return Fit.OVER if fits is False else Fit.WITHIN if fits and all(truths) else Fit.UNKNOWN
+        if fits:
+            return Fit.WITHIN if all(truths) else Fit.WITHIN_IF_ANYWHERE
+        return Fit.OVER if fits is False else Fit.UNKNOWN
 
     @cached_property
     def _forms(self) -> tuple[Expr, ...]:

@@ -39,6 +39,8 @@ class Curve:
     # Decimals rounded outward; "inf" if proved infinite; None where nothing is known. A result has the same in both.
     lower: tuple[str | None, ...]
     upper: tuple[str | None, ...]
+    # Where the setting lies inside the class's domain, or the result's hypotheses.
+    applies: tuple[bool, ...]
 
 
 @dataclass(frozen=True)
@@ -154,20 +156,21 @@ def curves(targets: Sequence[Target], axes: Sequence[Axis], x: str | None, progr
     for target in targets:
         _ends(target.cell(next(grid.walk())[1], DIGITS), target)
     table = Tabulation.of(targets, [*others, chosen], DIGITS, False, progress)
-    rows: dict[tuple[Any, int], list[tuple[Number, str | None, str | None]]] = {}
+    rows: dict[tuple[Any, int], list[tuple[Number, str | None, str | None, bool]]] = {}
     for key, (values, cells) in zip(keys, table.rows(), strict=True):
         abscissa = as_formula(values[chosen.name])
         if free_names(abscissa) or abscissa.is_infinite:
             raise InputError(f"{chosen.name} needs finite numbers to plot against.")
         for position, (cell, target) in enumerate(zip(cells, targets, strict=True)):
-            rows.setdefault((key, position), []).append((Point().enclose(abscissa, DIGITS + 8), *_ends(cell, target)))
-    if not any(lower or upper for points in rows.values() for _, lower, upper in points):
+            point = (Point().enclose(abscissa, DIGITS + 8), *_ends(cell, target), cell.reason is None)
+            rows.setdefault((key, position), []).append(point)
+    if not any(lower or upper for points in rows.values() for _, lower, upper, _ in points):
         reasons = (cell.reason for _, cells in table.rows() for cell in cells if cell.reason)
         raise NoAnswerError(f"there is nothing to plot: {next(reasons, 'no bound is known in this range')}.")
     found = []
     for (key, position), drawn in rows.items():
         target, ordered = targets[position], sorted(drawn, key=lambda point: point[0].sort_key("lower"))
-        xs, lower, upper = zip(*ordered, strict=True)
-        found.append(Curve(target.name, target.side, getattr(target, "paper", False), key, xs, lower, upper))
+        xs, lower, upper, applies = zip(*ordered, strict=True)
+        found.append(Curve(target.name, target.side, getattr(target, "paper", False), key, xs, lower, upper, applies))
     fixed = [(axis.name, value_text(axis.items[0])) for axis in others if axis.is_single]
-    return Curves(table, chosen.name, is_integer, is_geometric, tuple(fixed), tuple(found))
+    return Curves(table, chosen.name, is_integer, is_geometric, (*fixed, *table.assumed().items()), tuple(found))

@@ -142,7 +142,7 @@ def solved(question: Question, goal: str | None, within: tuple[Expr, Expr] | Non
         return replace(result, status="none", note="No upper bound applies here, at any value: see `boundcalc bound`.")
 
     def is_allowed(value: fmpq) -> bool:
-        return search.fits(value) is not None or _is_outside_result(question, [each.at(value) for each in bounds])
+        return search.fits(value) is not None or _is_excused(question, [each.at(value) for each in bounds])
 
     holds_at_top = search.fits(search.high) is not None
     if holds_at_top and all(map(is_allowed, search.samples())):
@@ -171,9 +171,9 @@ def _is_worth_going_further(search: Search) -> bool:
     return bound is not None and bound.at(_FURTHER) is Fit.OVER
 
 
-def _is_outside_result(question: Question, fits: list[Fit]) -> bool:
+def _is_excused(question: Question, fits: list[Fit]) -> bool:
     """For a single result, `every value` means every value that its hypotheses allow."""
-    return isinstance(question.subject, Record) and fits == [Fit.OUTSIDE]
+    return isinstance(question.subject, Record) and fits in ([Fit.OUTSIDE], [Fit.WITHIN_IF_ANYWHERE])
 
 
 def _uncovered(question: Question, search: Search) -> list[Piece]:
@@ -181,8 +181,8 @@ def _uncovered(question: Question, search: Search) -> list[Piece]:
         if any(bound.over(*piece) is Fit.WITHIN for bound in search.bounds):
             return True
         if piece[1] - piece[0] <= search.is_integer:
-            return all(search.fits(end) or _is_outside_result(question, [search.bounds[0].at(end)]) for end in piece)
-        return _is_outside_result(question, [search.bounds[0].over(*piece)])
+            return all(search.fits(end) or _is_excused(question, [search.bounds[0].at(end)]) for end in piece)
+        return _is_excused(question, [search.bounds[0].over(*piece)])
 
     return search.pieces_left((search.low, search.high), is_settled, lambda: False)
 
@@ -208,12 +208,13 @@ def _unproved(search: Search, digits: int) -> tuple[tuple[str, str, str], ...]:
 def _found(question: Question, search: Search, result: Solution, digits: int) -> Solution:
     inside, beyond, bound = search.inside, search.beyond, search.winner
     assert inside is not None and bound is not None
+    if beyond is not None and isinstance(question.subject, Record) and bound.at(beyond) is Fit.UNKNOWN:
+        last = getattr(Number.of(inside, digits), "lower" if result.goal == "largest" else "upper")
+        return replace(result, note=f"{bound.id} is within the budget at {last}, but cannot be evaluated beyond it.")
     if beyond is None:
         edge = "" if inside != search.high and inside != 1 / _FAR else "It is the end of the range searched."
         result, beyond = replace(result, note=result.note or edge), inside
     elif search.is_integer and abs(beyond - inside) == 1:
-        if bound.at(beyond) is Fit.UNKNOWN:
-            result = replace(result, note=f"{bound.id} could not be evaluated at the next value.")
         beyond = inside
     else:
         simplest = simplest_between(min(inside, beyond), max(inside, beyond))

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from sympy import Expr, Rational, S
 
+from boundcalc.arithmetic.balls import BALLS
 from boundcalc.arithmetic.compiler import free_names
 from boundcalc.arithmetic.number import Number
 from boundcalc.arithmetic.point import Point
@@ -24,34 +25,38 @@ _SAMPLES: dict[str, tuple[int | Expr, ...]] = {
     **dict.fromkeys(("B", "Delta", "s"), (1, 1, 1, 1, 1)),
 }
 _OTHER_SAMPLES = (2, 3, 4, 8, 5)
+_PRICE_OF_READABILITY = 4
 
 
-def best_closed_form(outcomes: Sequence[Outcome], unconditional: Sequence[bool], side: str) -> int:
-    """The position of the one that applies most widely, is elementary if any is, and is most often the tighter."""
+def best_closed_form(outcomes: Sequence[Outcome], side: str) -> int:
+    """Among those that apply most widely, the tightest; or an elementary one, if that is never much worse."""
     names = frozenset().union(*(free_names(part) for each in outcomes for part in (each.formula, *each.conditions)))
-    columns = [[_sample(each, names, column) for each in outcomes] for column in range(len(_OTHER_SAMPLES))]
+    samples = [[_sample(each, names, column) for column in range(len(_OTHER_SAMPLES))] for each in outcomes]
+    reaches = [sum(number is not None for number in row) for row in samples]
+    widest = [position for position, reach in enumerate(reaches) if reach == max(reaches)]
 
-    def reach(position: int) -> tuple[int, bool, bool]:
-        applies = sum(column[position] is not None for column in columns)
-        formula = outcomes[position].formula
-        # A constant says nothing about the symbols, so it must earn its place against every formula.
-        return (
-            applies,
-            unconditional[position],
-            is_elementary(formula) and (bool(free_names(formula)) or formula is S.Infinity),
-        )
-
-    reaches = list(map(reach, range(len(outcomes))))
-    widest = [position for position, each in enumerate(reaches) if each[:2] == max(reaches)[:2]]
-    constants = [position for position in widest if not free_names(outcomes[position].formula)]
-    finalists = sorted({position for position in widest if reaches[position] == max(reaches)} | set(constants))
+    def pairs(one: int, other: int) -> list[tuple[Number, Number]]:
+        """At each sample, in the order in which the first is smaller if `one` is tighter."""
+        both = ((mine, theirs) for mine, theirs in zip(samples[one], samples[other], strict=True) if mine and theirs)
+        return [pair if side == "upper" else (pair[1], pair[0]) for pair in both]
 
     def wins(position: int) -> int:
-        pairs = ((column[position], column[other]) for column in columns for other in finalists)
-        keys = ((mine.sort_key(side), theirs.sort_key(side)) for mine, theirs in pairs if mine and theirs)
-        return sum(mine > theirs if side == "lower" else mine < theirs for mine, theirs in keys)
+        return sum(a.sort_key(side) < b.sort_key(side) for other in widest for a, b in pairs(position, other))
 
-    return max(finalists, key=wins)
+    best = max(widest, key=wins)
+    readable = [
+        position
+        for position in widest
+        if is_elementary(outcomes[position].formula) and all(_is_near(*pair) for pair in pairs(position, best))
+    ]
+    return max(readable, key=wins, default=best)
+
+
+def _is_near(larger: Number, smaller: Number) -> bool:
+    if "inf" in (larger.upper, smaller.upper):
+        return smaller.upper == "inf"
+    with BALLS.precision(64):
+        return not larger.value() > smaller.value() * _PRICE_OF_READABILITY
 
 
 def _sample(outcome: Outcome, names: frozenset[str], column: int) -> Number | None:

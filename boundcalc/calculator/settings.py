@@ -1,5 +1,6 @@
 """From the parameters that a user gave to exact values by name."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -116,6 +117,8 @@ class Signature:
             from boundcalc.theory.activations import find_activation
 
             return find_activation(given).name
+        if isinstance(given, str) and (thousands := re.fullmatch(r"([0-9]{2,})k", given.strip())):
+            raise InputError(f"{name}={given} is ambiguous: write {thousands[1]}000 or {thousands[1]}*k.")
         try:
             return read_formula(given, self.numeric_names)
         except InputError as error:
@@ -205,6 +208,4 @@ def _padding_note(given: Mapping[str, Any]) -> tuple[str, ...]:
     hidden = set(given.get("layers", ())[1:-1])
     if len(hidden) < 2:
         return ()
-    return (
-        f"The paper's formulas (G.8) need equal widths, so for them every hidden layer is padded to {max(hidden)}.",
-    )
+    return (f"G.8 needs equal widths, so for it the hidden layers are padded to {max(hidden)}.",)

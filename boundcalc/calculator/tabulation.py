@@ -1,7 +1,8 @@
 """Results and classes over a grid. A target is one column of a table or one curve of a plot."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -11,7 +12,7 @@ from sympy import Basic, Expr
 from boundcalc.arithmetic.compiler import free_names
 from boundcalc.arithmetic.number import Number, unpack
 from boundcalc.arithmetic.symbolic import compose
-from boundcalc.calculator.brackets import Ends, Survey
+from boundcalc.calculator.brackets import Survey
 from boundcalc.calculator.conditions import UnmetHypothesisError, need
 from boundcalc.calculator.findings import quotient
 from boundcalc.calculator.grids import Axis, Grid, as_formula, read_axis
@@ -37,6 +38,7 @@ class Bounded:
     is_derived: bool
     # The formula before the values go in. Rows share it, so a closed form costs nothing until it is asked for.
     general_formula: Expr | None
+    is_out_of_reach: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +54,7 @@ class Cell:
     unmet: Basic | None = None
     # Of a bracket's ends, taken before they were rounded.
     ratio: Number | None = None
+    notes: tuple[str, ...] = ()
 
 
 class Target(ABC):
@@ -64,6 +67,8 @@ class Target(ABC):
     # Sentences that must go with the numbers.
     notes: tuple[str, ...] = ()
     is_derived = False
+    is_refuted = False
+    is_clipped = False
     # Whether its symbols mean what they do in the paper, so that LaTeX may write L_sigma for s.
     has_paper_symbols = True
     # An elementary formula in its parameters that gives every cell, if there is one.
@@ -72,6 +77,10 @@ class Target(ABC):
     @property
     def family_name(self) -> str:
         return self.signature.owner
+
+    def has_horizon(self, names: Collection[str]) -> bool:
+        """Whether it is about the first T rounds only, in a grid with these parameters."""
+        return False
 
     @abstractmethod
     def compute(self, setting: Setting, digits: int, closed_form: bool) -> Cell:
@@ -136,9 +145,15 @@ class ResultTarget(Target):
             and record.quantity in ("online_dimension", "potential"),
         }
         self.notes = tuple(note for note, applies in notes.items() if applies)
+        self.notes += tuple(f"{record.id} takes {each}." for each in record().open_constants)
+        self.is_clipped = record.loss == "clipped"
+        self.is_refuted = record.verdict == "refuted"
         self.is_derived = record.origin == "derived" or bool(self.query.derivation(Setting({}, {})).derived_ids)
         formula = self.query.derivation(Setting({}, {})).formula
         self.general_formula = formula if record.width == "k" and is_elementary(formula) else None
+
+    def has_horizon(self, names: Collection[str]) -> bool:
+        return self.record.horizon
 
     def closed_form(self, values: Mapping[str, Any]) -> Expr:
         setting = self.setting(values)
@@ -147,7 +162,8 @@ class ResultTarget(Target):
     def compute(self, setting: Setting, digits: int, closed_form: bool) -> Cell:
         outcome = self.query.at(setting, digits)
         formula = outcome.formula if closed_form or outcome.value is None else None
-        return Cell(outcome.value, formula, conditions=outcome.conditions)
+        notes = setting.notes if self.record.origin == "paper" else ()
+        return Cell(outcome.value, formula, conditions=outcome.conditions, notes=notes)
 
     def cells(self, grid: Grid, digits: int, closed_form: bool) -> Iterator[Any]:
         names = {axis.name: own for axis in grid.axes if (own := self.signature.own_name(axis.name))}
@@ -177,11 +193,12 @@ class ClassTarget(Target):
         self.name, self.signature, self.quantity = name or family.name, class_signature(family), quantity
         self._quantity = quantity
 
-    def ends(self, setting: Setting, digits: int) -> Ends:
-        return Survey(self.family, setting, digits).bracket(self._quantity, self.paper)
+    def has_horizon(self, names: Collection[str]) -> bool:
+        return "T" in names
 
     def compute(self, setting: Setting, digits: int, closed_form: bool) -> Cell:
-        ends = self.ends(setting, digits)
+        survey = Survey(self.family, setting, digits)
+        ends = survey.bracket(self._quantity, self.paper)
         lower, upper = (
             Bounded(
                 end.by,
@@ -189,11 +206,12 @@ class ClassTarget(Target):
                 end.outcome.formula if end.outcome and (closed_form or end.number is None) else None,
                 end.outcome is not None and end.outcome.derivation.origin == "derived",
                 end.outcome.derivation.formula if end.outcome else None,
+                end.is_out_of_reach,
             )
             for end in (ends.lower, ends.upper)
         )
         ratio = quotient(ends.upper.number, ends.lower.number, 8)
-        return Cell(bracket=(lower, upper), conditions=ends.conditions, ratio=ratio)
+        return Cell(bracket=(lower, upper), conditions=ends.conditions, ratio=ratio, notes=survey.notes)
 
 
 def read_axes(targets: Sequence[Target], given: Mapping[str, Any]) -> list[Axis]:
@@ -237,6 +255,19 @@ class Tabulation:
                 cells = _reporting(cells, progress, position * grid.size, len(targets) * grid.size)
             columns.append(list(cells))
         return cls(tuple(targets), grid, digits, closed_form, tuple(columns))
+
+    def assumed(self) -> dict[str, str]:
+        """The defaults that stand in for parameters that were not given."""
+        first = next(self.grid.walk())[1]
+        assumed: dict[str, str] = {}
+        for target in self.targets:
+            with suppress(HypothesisError):
+                given = target.setting(first).shown
+                own = set(map(target.signature.own_name, first))
+                # The default slope follows the activation, which may change from row to row.
+                varies = {"slope"} if "activation" in set(first) - set(self.grid.fixed_names) else set()
+                assumed |= {name: text for name, text in given.items() if name not in own | varies}
+        return assumed
 
     def rows(self) -> Iterator[tuple[dict[str, Any], list[Cell]]]:
         """Each point's values, in a dictionary that is reused, and one cell per target."""

@@ -6,8 +6,10 @@ from sympy import S
 
 from boundcalc.arithmetic.number import Number
 from boundcalc.calculator.brackets import End, Ends
+from boundcalc.calculator.conditions import implies
 from boundcalc.calculator.findings import Applied, Findings, gain, quotient
 from boundcalc.render.derivations import tree, tree_lines
+from boundcalc.render.escapes import latex_text
 from boundcalc.render.outcomes import answer, definitions, origin_of, outcome_fields, wrapped
 from boundcalc.render.rich import Maths, Numeral, as_latex, as_text
 from boundcalc.render.wording import (
@@ -27,6 +29,7 @@ from boundcalc.theory.records import Derivation
 from boundcalc.theory.registry import find
 
 _LONGEST_LISTED_FORMULA = 150
+_LONGEST_DISPLAY = 70
 
 
 def statement(ends: Ends, quantity: Maths, digits: int) -> Maths:
@@ -105,7 +108,13 @@ def regime_text(found: Findings) -> str | None:
     regime = found.regime
     if regime is None:
         return None
-    return f"{regime.name}: {regime.by_paper if found.paper_only else regime.in_truth or regime.by_paper}"
+    larger = found.family.enlargement
+    if larger and larger.note in found.notes:
+        return regime.name
+    behaviour = regime.by_paper if found.paper_only else regime.in_truth or regime.by_paper
+    # What is said of growth in T needs no caveat; what is said of the size of V does.
+    is_about_limit = found.has_horizon and "grows" not in behaviour and "log T" not in behaviour
+    return f"{regime.name}: {'with no horizon, ' * is_about_limit}{behaviour}"
 
 
 def _headline(found: Findings) -> list[str]:
@@ -159,7 +168,7 @@ def _applied_line(found: Findings, entry: Applied) -> tuple[str, str]:
     shown = answer(outcome, entry.side, found.digits)
     if len(shown.text) > _LONGEST_LISTED_FORMULA:
         shown = Maths("(a long formula: see --format json)", "")
-    details = _chosen(entry.own.derivation)
+    details = [*_chosen(entry.own.derivation), *entry.own.derivation.open_constants]
     if entry.on_loss is None:
         details.insert(
             0, record.title[0].lower() + record.title[1:] if not record.title.startswith("Euclid") else record.title
@@ -169,7 +178,11 @@ def _applied_line(found: Findings, entry: Applied) -> tuple[str, str]:
             0, f"from {inequality(record_symbol(record), entry.side, answer(entry.own, entry.side, found.digits)).text}"
         )
     details += [f"via {entry.via}"] * bool(entry.via)
-    extra = [each for each in outcome.conditions if each not in found.loss.conditions]
+    # What the headline and every other row assume too is not said again.
+    others = (found.loss.conditions, *((each.on_loss or each.own).conditions for each in found.applied))
+    extra = [
+        each for each in outcome.conditions if not all(any(implies(one, each) for one in known) for known in others)
+    ]
     details += [f"if {as_text(conditions_phrase(extra))}"] * bool(extra)
     return (
         f"{record.id}",
@@ -205,25 +218,30 @@ def _by_reason(skipped: tuple[tuple[str, str], ...]) -> list[tuple[str, str]]:
     ]
 
 
+def _latex_rows(ends: Ends, quantity: Maths, digits: int) -> list[str]:
+    """Long closed forms get a line each, and the sources one of their own, so that the display fits a page."""
+    whole = statement(ends, quantity, digits)
+    parts = [whole]
+    if len(whole.text) > _LONGEST_DISPLAY and ends.lower.outcome and ends.upper.outcome and "<=" in whole.text:
+        known = ((end.side, end.outcome) for end in (ends.lower, ends.upper) if end.outcome)
+        parts = [inequality(quantity, side, answer(outcome, side, digits)) for side, outcome in known]
+    remark = _sources(ends).removeprefix(", ") + condition_latex(ends)
+    return [*(rf"\displaystyle {part.latex}" for part in parts), *[rf"\text{{{remark}}}"] * bool(remark)]
+
+
 def findings_latex(found: Findings) -> str:
     """One display, which both LaTeX and a notebook can set."""
     loss = quantity_symbol("minimax_loss", horizon=found.has_horizon)
-    rows = [
-        ("minimax loss", found.loss, loss),
-        ("online dimension", found.dimension, quantity_symbol("online_dimension")),
-    ]
-    rows += [] if found.paper_only else [("by the paper alone", found.paper_loss, loss)]
-    lines = []
-    for name, ends, quantity in rows:
-        remark = _sources(ends).removeprefix(", ") + condition_latex(ends)
-        lines.append(
-            rf"\text{{{name}:}} & \displaystyle {statement(ends, quantity, found.digits).latex} & \text{{{remark}}}"
-        )
+    brackets = [("loss", found.loss, loss), ("dimension", found.dimension, quantity_symbol("online_dimension"))]
+    brackets += [] if found.paper_only else [("the paper", found.paper_loss, loss)]
     outcomes = (end.outcome for ends in (found.loss, found.dimension) for end in (ends.lower, ends.upper))
     is_derived = any(outcome and outcome.derivation.derived_ids for outcome in outcomes)
-    given = as_latex(assignments(found.setting.shown))
-    title = rf"\text{{{found.family.name}:}} & \text{{{given}}} & \text{{{'derived; not peer reviewed' * is_derived}}}"
-    return "\\begin{array}{lll}\n" + " \\\\[4pt]\n".join([title, *lines]) + "\n\\end{array}"
+    notes = [*found.notes, *["Derived results are not peer reviewed."] * is_derived]
+    blocks = [(f"{found.family.name}:", [rf"\text{{{as_latex(assignments(found.setting.shown))}}}"])]
+    blocks += [(f"{name}:", _latex_rows(ends, quantity, found.digits)) for name, ends, quantity in brackets]
+    blocks += [("", [rf"\text{{{latex_text(note)}}}" for note in notes])] * bool(notes)
+    lines = (rf"\text{{{name}}} & " + " \\\\\n& ".join(rows) for name, rows in blocks)
+    return "\\begin{array}{ll}\n" + " \\\\[6pt]\n".join(lines) + "\n\\end{array}"
 
 
 def bracket_fields(ends: Ends, digits: int) -> dict[str, Any]:

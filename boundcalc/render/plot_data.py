@@ -77,6 +77,8 @@ def pgfplots_lines(chart: Chart, made_by: str, standalone: bool) -> Iterator[str
 def _picture(chart: Chart) -> Iterator[str]:
     options = ["unbounded coords=jump", "legend pos=outer north east", "legend cell align=left", "no markers"]
     options.append(f"title={{{as_latex(chart.heading)}}}")
+    places = [chart.x_scale.place(x.lower) for curve in chart.data.curves for x in curve.xs]
+    options += [f"xmin={min(places)!r}", f"xmax={max(places)!r}"] * (min(places) < max(places))
     prefixes = {}
     for which, scale, label in (("x", chart.x_scale, symbol(chart.data.x)), ("y", chart.y_scale, chart.y_label)):
         prefixes[which] = "log10_" * scale.in_exponents
@@ -95,4 +97,13 @@ def _picture(chart: Chart) -> Iterator[str]:
         yield f"\\addplot[{', '.join(style + ['forget plot'] * (not has_entry))}] {source};\n"
         is_drawn = any(end not in (None, "inf") for end in getattr(curve, side))
         yield f"\\addlegendentry{{{as_latex(chart.legend(curve))}}}\n" * (has_entry and is_drawn)
+    spans = [span for curve in chart.leading_curves for span in chart.infinite_spans(curve)]
+    for start, stop in spans:
+        corners = (
+            f"({{axis cs:{start!r},1}}|-{{rel axis cs:0,0}}) rectangle ({{axis cs:{stop!r},1}}|-{{rel axis cs:0,1}})"
+        )
+        yield f"\\filldraw[gray, thick, fill opacity=0.25] {corners};\n"
+    yield "\\addlegendimage{area legend, gray, fill, fill opacity=0.25}\\addlegendentry{proved infinite}\n" * bool(
+        spans
+    )
     yield "\\end{axis}\n\\end{tikzpicture}\n"

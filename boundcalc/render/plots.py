@@ -1,6 +1,7 @@
 """Draws brackets as bands and results as lines."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle, groupby
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ from boundcalc.calculator.curves import Curve, Curves
 from boundcalc.render.figures import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY, figure_text
 from boundcalc.render.rich import Maths, Numeral, Rich, symbol
 from boundcalc.render.scales import Scale
-from boundcalc.render.wording import assignments, quantity_name, quantity_symbol
+from boundcalc.render.wording import assignments, quantity_name, target_symbol
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -38,8 +39,13 @@ class Chart:
         quantities = list(dict.fromkeys(target.quantity for target in self.data.table.targets))
         if len(quantities) > 1 or quantities == ["constant"]:
             return "value"
-        has_horizon = "T" in self.data.table.grid.names
-        return f"{quantity_name(quantities[0])} ", quantity_symbol(quantities[0], horizon=has_horizon)
+        symbols = set(self._symbols.values())
+        return (f"{quantity_name(quantities[0])} ", *symbols) if len(symbols) == 1 else quantity_name(quantities[0])
+
+    @property
+    def _symbols(self) -> dict[str, Maths]:
+        table = self.data.table
+        return {target.name: target_symbol(target, table.grid.names) for target in table.targets}
 
     @property
     def heading(self) -> Rich:
@@ -48,14 +54,33 @@ class Chart:
         names = ", ".join(dict.fromkeys(target.family_name for target in self.data.table.targets))
         return (f"{names}: ", assignments(dict(self.data.fixed))) if self.data.fixed else names
 
+    @property
+    def leading_curves(self) -> list[Curve]:
+        """All but a paper's band that only stands behind another."""
+        curves = self.data.curves
+        return [curve for curve in curves if not curve.is_paper_bracket] or list(curves)
+
+    def infinite_spans(self, curve: Curve) -> list[tuple[float, float]]:
+        """Where it is proved infinite, in the coordinates of the plot."""
+        points = zip((self.x_scale.place(x.lower) for x in curve.xs), curve.lower, strict=True)
+        runs = (
+            [x for x, _ in run] for is_infinite, run in groupby(points, lambda point: point[1] == "inf") if is_infinite
+        )
+        return [(run[0], run[-1]) for run in runs]
+
     def legend(self, curve: Curve) -> Rich:
         name = {"paper": "the paper's bracket", "best": "with derived results"}.get(curve.name, curve.name)
         is_alone = len(self.data.table.targets) == 1
-        quantities = {target.name: target.quantity for target in self.data.table.targets}
-        if len(set(quantities.values())) > 1:
-            name += f" ({quantity_name(quantities[curve.name])})"
+        targets = {target.name: target for target in self.data.table.targets}
+        remarks = [self._symbols[curve.name].text] * (len(set(self._symbols.values())) > 1)
+        if curve.side in ("lower", "upper"):
+            remarks.append("refuted" if targets[curve.name].is_refuted else f"{curve.side} bound")
+        name += f" ({', '.join(remarks)})" * bool(remarks)
         if curve.series:
-            return ("" if is_alone else f"{name}, ", assignments(dict(curve.series)))
+            return (
+                "" if is_alone and not targets[curve.name].is_refuted else f"{name}, ",
+                assignments(dict(curve.series)),
+            )
         return "the paper's bracket" if is_alone and curve.is_paper_bracket else name
 
 
@@ -93,9 +118,12 @@ def draw_chart(chart: Chart, figure: "Figure") -> None:
     for position, (curve, colour) in enumerate(zip(curves, colours, strict=True)):
         if curve.side == "bracket":
             handles[position] = (_band(axes, chart, curve, colour), handles[position])
-    for label, handle in _infinite_regions(axes, chart, has_paper_band).items():
-        handles.append(handle)
-        labels.append(label)
+    is_drawn = [any(end not in (None, "inf") for end in (*each.lower, *each.upper)) for each in curves]
+    entries = [(label, handle) for label, handle, drawn in zip(labels, handles, is_drawn, strict=True) if drawn]
+    entries += {**_infinite_regions(axes, chart, colours), **_open_ends(axes, chart, colours)}.items()
+    labels, handles = [label for label, _ in entries], [handle for _, handle in entries]
+    if not any(is_drawn):
+        axes.set_yticks([])
 
     axes.set_xlabel(as_figure_text(symbol(chart.data.x)) if chart.data.x != "depth" else "depth $L$")
     axes.set_ylabel(as_figure_text(chart.y_label))
@@ -126,7 +154,7 @@ def _lines(axes: "Axes", chart: Chart, curve: Curve, colour: str) -> Any:
 def _band(axes: "Axes", chart: Chart, curve: Curve, colour: str) -> Any:
     bottom, top = axes.get_ylim()
     lower, upper = ([chart.y_scale.place(end) for end in ends] for ends in (curve.lower, curve.upper))
-    known = [low != "inf" and (low or high) is not None for low, high in zip(curve.lower, curve.upper, strict=True)]
+    known = [applies and low != "inf" for low, applies in zip(curve.lower, curve.applies, strict=True)]
     floor, roof = [bottom if math.isnan(y) else y for y in lower], [top if math.isnan(y) else y for y in upper]
     opacity = 0.16 if curve.is_paper_bracket else 0.28
     if not curve.is_paper_bracket and not curve.series:
@@ -135,30 +163,40 @@ def _band(axes: "Axes", chart: Chart, curve: Curve, colour: str) -> Any:
     return axes.fill_between(_xs(chart, curve), floor, roof, where=known, color=colour, alpha=opacity, linewidth=0)
 
 
-def _infinite_regions(axes: "Axes", chart: Chart, has_paper_band: bool) -> dict[str, Any]:
-    """Hatches where the quantity is proved infinite, and puts arrows where a bracket has no known upper end."""
+def _infinite_regions(axes: "Axes", chart: Chart, colours: Sequence[str]) -> dict[str, Any]:
     marks: dict[str, Any] = {}
-    style: dict[str, Any]
-    curves = [curve for curve in chart.data.curves if not (has_paper_band and curve.is_paper_bracket)]
-    for curve in curves:
-        xs, suffix = _xs(chart, curve), f" ({as_figure_text(chart.legend(curve))})" * (len(curves) > 1)
-        hatch = ("////", "\\\\\\\\", "....", "----")[len(marks) % 4]
-        for is_infinite, run in groupby(zip(xs, curve.lower, strict=True), key=lambda point: point[1] == "inf"):
-            if is_infinite:
-                places = [x for x, _ in run]
-                label = ("proved infinite" if curve.side in ("bracket", "lower") else "infinite") + suffix
-                if len(places) == 1:
-                    marks.setdefault(label, axes.axvline(places[0], color=RED, linewidth=2.5, clip_on=False, zorder=3))
-                else:
-                    style = {"facecolor": "#f2f2f2", "edgecolor": "#888888", "hatch": hatch, "linewidth": 0.6}
-                    marks[label] = axes.axvspan(places[0], places[-1], **style)
-    for curve in chart.data.curves:
-        points = zip(_xs(chart, curve), curve.lower, curve.upper, strict=True)
-        open_above = [x for x, low, high in points if curve.side == "bracket" and low and not high]
-        if open_above and not (has_paper_band and curve.is_paper_bracket and len(open_above) == 1):
-            shown = open_above[:: max(1, len(open_above) // 12)]
-            colour = ORANGE if has_paper_band and curve.is_paper_bracket else GREY
-            style = {"color": colour, "markersize": 4, "transform": axes.get_xaxis_transform(), "clip_on": False}
+    curves = chart.leading_curves
+    for curve, hatch in zip(curves, cycle(("///", "\\\\\\", "..", "--", "||", "xx"))):
+        colour = colours[chart.data.curves.index(curve)] if len(curves) > 1 else "#888888"
+        label = "proved infinite" if curve.side in ("bracket", "lower") else "infinite"
+        label += f" ({as_figure_text(chart.legend(curve))})" * (len(curves) > 1)
+        for start, stop in chart.infinite_spans(curve):
+            if start == stop:
+                line = axes.axvline(start, color=colour if len(curves) > 1 else RED, lw=2.5, clip_on=False, zorder=3)
+                marks.setdefault(label, line)
+            else:
+                marks[label] = axes.axvspan(start, stop, fill=False, edgecolor=colour, hatch=hatch, lw=0.6, zorder=0.8)
+    return marks
+
+
+def _open_ends(axes: "Axes", chart: Chart, colours: Sequence[str]) -> dict[str, Any]:
+    """Arrows where a bracket has no known upper end, unless the loss is proved infinite there anyway."""
+    marks: dict[str, Any] = {}
+    for curve, colour in zip(chart.data.curves, colours, strict=True):
+        twins = (each for each in chart.leading_curves if each.series == curve.series)
+        infinite = {x for each in twins for x, low in zip(each.xs, each.lower, strict=True) if low == "inf"}
+        points = zip(curve.xs, curve.upper, curve.applies, strict=True)
+        places = [
+            chart.x_scale.place(x.lower) for x, high, applies in points if applies and not high and x not in infinite
+        ]
+        if places and curve.side == "bracket":
+            shown = places[:: 1 + len(curve.xs) // 20]
+            style: dict[str, Any] = {
+                "color": colour,
+                "ms": 4,
+                "transform": axes.get_xaxis_transform(),
+                "clip_on": False,
+            }
             label = "no upper bound in the paper" if curve.is_paper_bracket else "no upper bound is known"
             (marks[label],) = axes.plot(shown, [0.985] * len(shown), "^", **style)
     return marks

@@ -34,6 +34,7 @@ class Mark:
     """The letter of a footnote."""
 
     text: str
+    is_raised: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +74,7 @@ def as_latex(rich: Rich) -> str:
     if isinstance(rich, tuple):
         return "".join(map(as_latex, rich))
     if isinstance(rich, Mark):
-        return rf"\textsuperscript{{{rich.text}}}"
+        return rf"\textsuperscript{{{rich.text}}}" if rich.is_raised else rf"\enspace({rich.text})"
     if isinstance(rich, Raw):
         return rich.text
     return "--" if rich is DASH else latex_text(rich) if isinstance(rich, str) else f"${rich.latex}$"
@@ -83,7 +84,7 @@ def as_html(rich: Rich) -> str:
     if isinstance(rich, tuple):
         return "".join(map(as_html, rich))
     if isinstance(rich, Mark):
-        return f"<sup>{rich.text}</sup>"
+        return f"<sup>{rich.text}</sup>" if rich.is_raised else as_text(rich)
     if isinstance(rich, Maths):
         return "&ndash;" if rich is DASH else f"${html.escape(rich.latex)}$"
     return html_text(rich if isinstance(rich, str) else rich.text)
@@ -93,7 +94,7 @@ def as_markdown(rich: Rich) -> str:
     if isinstance(rich, tuple):
         return "".join(map(as_markdown, rich))
     if isinstance(rich, Mark):
-        return f"<sup>{rich.text}</sup>"
+        return f"<sup>{rich.text}</sup>" if rich.is_raised else as_text(rich)
     if isinstance(rich, Maths):
         # The backticks keep Markdown from reading _ and \{ inside the mathematics.
         return "–" if rich is DASH else rich.text if rich.text == rich.latex else f"$`{rich.latex}`$"

@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from flint import fmpq
@@ -20,6 +21,8 @@ from boundcalc.syntax.printing import formula_text
 _VALUE_FIELDS = ("bound", "lower", "upper", "exact", "formula", "conditions", "reason")
 _BRACKET_FIELDS = ("lower", "upper", "lower_by", "upper_by", "lower_formula", "upper_formula", "conditions", "reason")
 _ROWS_PER_WRITE = 2000
+# Those that change the class or the game, unlike a free constant or a scale.
+_SETTING_NAMES = ("T", "q", "d", "k", "L", "depth", "B", "activation", "layers")
 _MOST_SIMPLIFIED = 1000
 
 
@@ -41,11 +44,26 @@ def bracket_fields(cell: Cell) -> dict[str, Any]:
     }
 
 
+def _ignored(table: Tabulation) -> Iterator[str]:
+    """A row at q = 4 must not pass off a bound for the squared loss as one for that row."""
+    for name in (name for name in table.grid.names if name in _SETTING_NAMES):
+        deaf = [each.family_name for each in table.targets if not each.signature.own_name(name)]
+        if deaf := list(dict.fromkeys(deaf)):
+            effect = "are for games of any length" if name == "T" else f"do not depend on the {name} shown"
+            yield f"{name} is no parameter of {', '.join(deaf)}, whose entries {effect}."
+
+
 def table_notes(table: Tabulation) -> list[str]:
     """What must go with the numbers in every format."""
     ends = (end for column in table.columns for cell in column if type(cell) is Cell for end in cell.bracket or ())
     is_derived = any(target.is_derived for target in table.targets) or any(end.is_derived for end in ends)
-    return [*dict.fromkeys(note for target in table.targets for note in target.notes), *[DERIVED_CAVEAT] * is_derived]
+    cells = (cell for column in table.columns for cell in column if type(cell) is Cell)
+    notes = (
+        note
+        for each in chain((target.notes for target in table.targets), (cell.notes for cell in cells))
+        for note in each
+    )
+    return [*dict.fromkeys(notes), *_ignored(table), *[DERIVED_CAVEAT] * is_derived]
 
 
 class _ParameterTexts:

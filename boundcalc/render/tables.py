@@ -20,13 +20,12 @@ from boundcalc.render.wording import (
     conditions_phrase,
     parameter_value,
     quantity_name,
-    quantity_symbol,
     rounding_note,
     short_ratio,
+    target_symbol,
 )
 
 MAX_COLUMNS = 200
-_NO_UPPER_BOUND = "no upper bound is known"
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,10 @@ class _Painter:
         footnotes = dict.fromkeys(note for cell in cells for note in self._footnotes(cell))
         self.unmet = {cell.reason: cell.unmet for cell in cells if cell.unmet is not None and cell.unmet.is_Relational}
         letters = ("".join(word) for length in count(1) for word in product(ascii_lowercase, repeat=length))
-        self.marks = {note: Mark(letter) for note, letter in zip(footnotes, letters, strict=False)}
+        # A raised letter after a formula would read as part of an exponent.
+        self.marks = {
+            note: Mark(letter, isinstance(note, str)) for note, letter in zip(footnotes, letters, strict=False)
+        }
         self.has_numbers = len(cells) < sum(map(len, table.columns)) or any(
             part.formula is None for cell in cells if cell.reason is None for part in cell.bracket or (cell,)
         )
@@ -79,7 +81,7 @@ class _Painter:
         if own := self._own_conditions(cell):
             yield own
         if cell.bracket and cell.bracket[1].by is None and not _is_infinite(cell.bracket[0]):
-            yield _NO_UPPER_BOUND
+            yield _why_open(cell.bracket[1])
 
     def _worded(self, note: Any) -> Rich:
         if not isinstance(note, str):
@@ -111,7 +113,7 @@ class _Painter:
             maths(end.formula) if end.formula is not None or end.number is None else Numeral(end.number.safe(side))
             for end, side in zip(bracket, ("lower", "upper"), strict=True)
         )
-        return lower, upper if bracket[1].by or _is_infinite(bracket[0]) else ("?", self.marks[_NO_UPPER_BOUND])
+        return lower, upper if bracket[1].by or _is_infinite(bracket[0]) else ("?", self.marks[_why_open(bracket[1])])
 
     def heading(self, name: str, default: Rich) -> Rich:
         return self.layout.headings.get(name, default)
@@ -141,6 +143,10 @@ class _Painter:
         ]
 
 
+def _why_open(upper: Bounded) -> str:
+    return "no upper bound could be computed" if upper.is_out_of_reach else "no upper bound is known"
+
+
 def _is_infinite(end: Bounded) -> bool:
     return bool(end.number and end.number.is_infinite) or (end.formula is not None and bool(end.formula.is_infinite))
 
@@ -151,9 +157,8 @@ def _parameter(name: str, value: Any) -> Rich:
 
 def _caption(table: Tabulation, layout: Layout) -> Rich:
     parts: list[Rich] = []
-    has_horizon = "T" in table.grid.names
     for target in table.targets:
-        what = quantity_symbol(target.quantity, horizon=has_horizon)
+        what = target_symbol(target, table.grid.names)
         if target.side == "bracket":
             parts.append((f"Brackets on the {quantity_name(target.quantity)} ", what, f" of {target.family_name}"))
         else:
@@ -170,9 +175,9 @@ def table_sheet(table: Tabulation, layout: Layout) -> Sheet:
     fixed = fixed if len(fixed) < len(grid.names) else []
     names = [name for name in grid.names if name not in fixed and name != layout.across]
     first = next(grid.walk())[1]
-    held = assignments({name: value_text(first[name]) for name in fixed})
-    caption = layout.caption or (_caption(table, layout), *((", at ", held) if fixed else ()))
-    notes = [("With ", held, ".")] * bool(fixed and layout.caption) + painter.notes()
+    held = assignments({name: value_text(first[name]) for name in fixed} | table.assumed())
+    caption = layout.caption or (_caption(table, layout), *((", at ", held) if held else ()))
+    notes = [("With ", held, ".")] * bool(held and layout.caption) + painter.notes()
     columns = [
         Column(painter.heading(name, symbol(name)), "l" if name in ("layers", "activation") else "r") for name in names
     ]

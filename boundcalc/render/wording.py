@@ -1,6 +1,7 @@
 """The words and symbols that every output shares."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import sympy
 from flint import arb
@@ -10,6 +11,9 @@ from boundcalc.arithmetic.balls import BALLS
 from boundcalc.arithmetic.number import Number
 from boundcalc.render.rich import Maths, Numeral, Rich, joined, maths, symbol
 from boundcalc.theory.records import Record
+
+if TYPE_CHECKING:
+    from boundcalc.calculator.tabulation import Target
 
 DERIVED_CAVEAT = (
     "Derived results are proved in this project's docs/proofs; they are model-written and not peer reviewed."
@@ -58,6 +62,10 @@ def quantity_symbol(quantity: str, *, horizon: bool = False, clipped: bool = Fal
 
 def record_symbol(record: Record) -> Maths:
     return quantity_symbol(record.quantity, horizon=record.horizon, clipped=record.loss == "clipped")
+
+
+def target_symbol(target: "Target", names: Collection[str]) -> Maths:
+    return quantity_symbol(target.quantity, horizon=target.has_horizon(names), clipped=target.is_clipped)
 
 
 def inequality(left: Maths, side: str, right: Maths | Numeral) -> Maths:

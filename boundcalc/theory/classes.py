@@ -88,7 +88,7 @@ _CLASSES = (
             Regime((equal(q, d), at_least(d, 3)), *_CRITICAL, "finite for d >= 3, contrary to Theorem 1.3"),
         ),
         enlargement=Enlargement(
-            below(L, 1), {"L": S.One}, "L < 1, so the upper bounds are those at L = 1, and no lower bound applies."
+            below(L, 1), {"L": S.One}, "For L < 1 the upper bounds are those at L = 1; no lower bound applies."
         ),
     ),
     FunctionClass(

@@ -21,7 +21,10 @@ _ADMISSIBLE = (
     "The paper gives no value for C; every C >= (65*depth)^(3*depth - 3) is admissible, by deep-relu.constant."
 )
 _MAIN = {"verdict": "gap", "remark": f"It rests on Claim C.13, which deep-relu.fat repairs. {_ADMISSIBLE}"}
-_NEEDS_K2 = "The paper gives only the order of K2; its value here is deep-relu.lipschitz."
+_NEEDS_K2 = {
+    "remark": "The paper gives only the order of K2; its value here is deep-relu.lipschitz.",
+    "open_constant": "K2 by deep-relu.lipschitz",
+}
 _PARAMETER_RADIUS = root(2 * depth * k)
 
 PARAMETERS = topic.paper(
@@ -36,7 +39,7 @@ FAT = topic.paper(
 SCALED_POTENTIAL = clipped.paper(
     "C.12.potential", "Lemma C.12", "Potential of the scaled deep class",
     "potential", "upper", p * (log2(3 * _PARAMETER_RADIUS * (1 + K2 * sqrt(d) / 2)) + 1 / (2 * log(2))),
-    using={"p": PARAMETERS(), "K2": LIPSCHITZ()}, subject="scaled deep-relu", remark=_NEEDS_K2,
+    using={"p": PARAMETERS(), "K2": LIPSCHITZ()}, subject="scaled deep-relu", **_NEEDS_K2,
 )  # fmt: skip
 DIMENSION = clipped.paper(
     "C.12", "Lemma C.12", "Online dimension of a deep network, by the fat-shattering route",
@@ -50,7 +53,7 @@ topic.paper(
 topic.paper(
     "C.12.direct", "Section C.5, the covering route", "Loss of a deep network, by the covering route",
     "minimax_loss", "upper", 32 * p * (log2(3 * _PARAMETER_RADIUS * K2 / 2) + 1 / (2 * log(2))),
-    using={"p": PARAMETERS(), "K2": LIPSCHITZ()}, follows_from=("1.1", "C.2"), remark=_NEEDS_K2,
+    using={"p": PARAMETERS(), "K2": LIPSCHITZ()}, follows_from=("1.1", "C.2"), **_NEEDS_K2,
     on_dimension="same",
 )  # fmt: skip
 SHATTERED = topic.paper(

@@ -27,16 +27,17 @@ topic = Topic(
 
 # The least constant with 2*ceil(4/delta) + 1 <= C0/delta on (0,1], which is the step that the paper's proof takes.
 C0 = 11
+_C0 = f"C0 = {C0} by the proof of A.1"
 
 topic.paper(
     "A.1", "Lemma A.1", "Sup-norm entropy of the Lipschitz class",
     "log2_cover", "upper", (8 * L / delta) ** d * log2(C0 / delta),
-    remark="The paper leaves C0 open. 11 is the least value that its proof allows.",
+    remark="The paper leaves C0 open. 11 is the least value that its proof allows.", open_constant=_C0,
 )  # fmt: skip
 POTENTIAL = topic.paper(
     "A.2.potential", "Theorem A.2", "Entropy potential for q > d",
     "potential", "upper", (8 * L) ** d * (log2(C0) * q / (q - d) + q / ((q - d) ** 2 * log(2))), above(q, d),
-    follows_from=("A.1",), remark="With C0 = 11, the least value that the proof of A.1 allows.",
+    follows_from=("A.1",), remark="With C0 = 11, the least value that the proof of A.1 allows.", open_constant=_C0,
 )  # fmt: skip
 topic.paper(
     "A.2", "Theorem A.2", "Online dimension for q > d",

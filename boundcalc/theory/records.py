@@ -75,6 +75,8 @@ class Record:
     parts: tuple["Derivation", ...] = ()
     follows_from: tuple[str, ...] = ()
     learner: str | None = None
+    # The value that it gives to a constant which the paper leaves open, and where that value comes from.
+    open_constant: str = ""
     defaults: Mapping[str, Expr] = field(default_factory=dict)
     # Derived, but used with --paper too: the conversions between D and V, and the activations' constants.
     serves_paper: bool = False
@@ -156,6 +158,10 @@ class Derivation:
         """The derived results that it rests on, without those that the paper's own bracket may use."""
         derived = (each.id for each in self.records() if each.origin == "derived" and not each.serves_paper)
         return tuple(dict.fromkeys(derived))
+
+    @property
+    def open_constants(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(each.open_constant for each in self.records() if each.open_constant))
 
     @property
     def origin(self) -> Origin:

@@ -214,3 +214,19 @@ def test_a_bound_for_relu_alone_says_so():
     assert "the activation is relu" in str(evaluate("network.lower", d=10, k=3, q=2, bits=3))
     with pytest.raises(HypothesisError, match="activation=relu"):
         evaluate("network.lower", d=10, k=3, q=2, bits=3, rho=1)
+
+
+def test_a_closed_form_does_not_fall_back_on_the_trivial_bound():
+    assert bound("lipschitz", d=1, q=1, T=10**9).minimax_loss.upper_by == "lipschitz.interpolation"
+    assert bound("lipschitz", d=2, q=3, T=10**6).minimax_loss.upper_by == "lipschitz.volume"
+    assert bound("lipschitz", d=2, L=1, T=10**6).minimax_loss.upper_by == "lipschitz.range-T"
+
+
+def test_a_listed_result_keeps_the_conditions_that_others_lack():
+    (line,) = (line for line in str(bound("lipschitz", d=2, L=1)).splitlines() if line.startswith("  A.3"))
+    assert "if q > 2" in line
+
+
+def test_ten_k_is_not_ten_times_the_width():
+    with pytest.raises(InputError, match="10000 or 10"):
+        bound("relu", d=100, k=2, T="10k")

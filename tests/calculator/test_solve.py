@@ -115,3 +115,12 @@ def test_a_range_is_never_cut_in_silence_and_a_missing_bound_is_named():
     with pytest.raises(InputError, match="1e1000 at most"):
         solve("A.3", unknown="L", budget="1e3000", d=2, q=3, range="1..1e2000")
     assert "no upper bound is known" in str(solve("deep-relu", unknown="depth", budget=10**6, d=10, k=2, paper=True))
+
+
+def test_the_limit_on_cost_is_not_taken_for_the_answer():
+    found = solve("lipschitz.range", unknown="L", budget=10**8, d=2, q=30, digits=2)
+    assert (found.status, found.value) == ("undecided", None) and "cannot be evaluated beyond" in str(found)
+
+
+def test_every_value_means_every_value_within_the_hypotheses():
+    assert solve("lipschitz.volume-1d", unknown="q", budget=5, d=1, L=1).status == "all"

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from boundcalc import InputError, NoAnswerError, bound, plot
+from boundcalc import InputError, NoAnswerError, RefutedWarning, bound, plot
 from tests.references import mp
 
 
@@ -52,6 +52,12 @@ def test_a_list_gives_one_curve_for_each_value():
     assert legend(plot("A.4", d="1,2", L="1..5:1", eps=1)) == ["$d$ = $1$", "$d$ = $2$"]
 
 
+def test_a_horizon_free_bound_is_not_drawn_as_one_on_t_rounds():
+    made = plot("lipschitz.grid", "lipschitz.range-T", d=2, q=3, L=1, T="1..9")
+    assert legend(made) == ["lipschitz.grid (V, lower bound)", "lipschitz.range-T (V_T, upper bound)"]
+    assert made.figure().axes[0].get_ylabel() == "minimax loss"
+
+
 def test_a_missing_upper_bound_is_marked():
     assert "no upper bound in the paper" in legend(plot("deep-relu", d="1..8", k=2, depth=2))
 
@@ -97,3 +103,13 @@ def test_the_pgfplots_picture_compiles(pdflatex):
 def test_bad_plots(target, values, error, words):
     with pytest.raises(error, match=words):
         plot(target, **values)
+
+
+def test_a_figure_says_what_its_lines_are_and_what_it_assumes():
+    with pytest.warns(RefutedWarning):
+        assert legend(plot("A.6", "A.5", d=1, q=1, L=1, T="2..9")) == ["A.6 (refuted)", "A.5 (upper bound)"]
+    assert "no upper bound in the paper" in legend(plot("lipschitz", q=3, L=1, d="1..6"))
+    assert legend(plot("lipschitz", d=3, q=2, L="1..5:1")) == ["proved infinite"]
+    assert "proved infinite" in "".join(plot("lipschitz", d=2, L=1, q="1..4:1").lines("tex"))
+    network = plot("network", layers="4-3-2-1", q="1..3:1")
+    assert "activation = relu" in network.figure().axes[0].get_title("left") and "padded to 3" in network.notes[0]

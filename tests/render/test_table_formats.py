@@ -147,3 +147,43 @@ def test_saving_is_atomic(tmp_path, monkeypatch):
     assert path.read_text() == small().to_csv()
     with pytest.raises(InputError, match="cannot write"):
         small().save(tmp_path / "missing" / "table.tex")
+
+
+def test_what_was_assumed_goes_with_the_numbers(pdflatex):
+    text = table("network", layers="4-3-2-1,4-3-1", q=2).to_text()
+    assert "B = 1, activation = relu" in text and "padded to 3" in text
+    assert "padded to 3" in table("G.8", layers="4-3-2-1", activation="tanh").to_csv()
+    assert "those at L = 1" in table("lipschitz", d=2, q=3, L="1/2,1").to_latex()
+    display = bound("lipschitz", d=2, q=3, L=0.5).to_latex()
+    assert "those at L = 1" in display
+    pdflatex(display)
+
+
+def test_a_result_keeps_its_own_quantity_whatever_the_grid_holds():
+    text = table("C.1", "relu", d=10, k=5, T="1,2").to_text()
+    assert (
+        "C.1: V >= entry" in text and "V_T of relu" in text and "C.1, whose entries are for games of any length" in text
+    )
+    assert "A.5: V_T <= entry" in table("A.5", d="1,2", q="d", L=1).to_text()
+    assert "C.14: D(clipped) >= entry" in table("C.14", d=9, k="2,3", depth=2).to_text()
+    assert "q is no parameter of relu" in table("relu", "network", d=10, k=2, depth=2, q="1,4").to_csv()
+    with pytest.raises(InputError, match="--quantity is for a class"):
+        table("A.3", d=1, quantity="online_dimension")
+
+
+def test_a_mark_after_a_formula_is_not_raised():
+    assert r"$\enspace(" in table("A.8", d="2,3", L=1, T=1000).to_latex()
+
+
+def test_open_constants_and_missing_bounds_are_named():
+    assert "C0 = 11" in table("A.2", d=1, q="2,3", L=1).to_text() and "C0 = 11" in str(
+        bound("lipschitz", d=1, q=2, L=1)
+    )
+    assert "K2 by deep-relu.lipschitz" in table("C.12.direct", d=1, k=2, depth="2,3").to_latex()
+    assert "could be computed" in table("network", d=4, k=3, depth="3,20000", q=2, B=2).to_text()
+    assert "is known" in str(bound("network", d=4, k=3, depth=20000, q=2, B=2).paper_minimax_loss)
+
+
+def test_the_display_of_a_bracket_fits_a_page(pdflatex):
+    answers = (bound("relu", k=2), bound("lipschitz", d=2, q=3), bound("network", layers="784-256-128-1", q=2))
+    assert "Overfull" not in pdflatex("".join(each.to_latex() for each in answers), "amsmath,amssymb,geometry")
