@@ -1,11 +1,12 @@
 """The online dimension of finite classes against plain memoised recursion, and the cost of the larger classes.
 
-    python benchmarks/finite_classes.py [--baseline-seconds 10] [--time-limit 20]
+    python benchmarks/finite_classes.py [--baseline-seconds 10] [--time-limit 60]
 
-Times are CPU seconds under the absolute loss, and include building the class from its rows.
+Times are CPU seconds, for D and V under the absolute loss, and include building the class from its rows.
 """
 
 import argparse
+import gc
 import random
 import resource
 import sys
@@ -16,8 +17,9 @@ from itertools import combinations
 from statistics import median
 from time import process_time
 
+from boundcalc import finite
 from boundcalc.games import analysis, builders
-from boundcalc.games.budget import Budget
+from boundcalc.games.budget import Budget, cpu_seconds
 from boundcalc.games.classes import FiniteClass
 from boundcalc.games.losses import PowerLoss
 from boundcalc.games.minimax import game_search
@@ -87,6 +89,7 @@ def against_the_baseline(seconds: float) -> None:
             except TimeoutError:
                 break
             plain = process_time() - started
+            gc.collect()  # the baseline's memory, which would otherwise be freed on boundcalc's time
             runs = [timed_dimension(rows) for _ in range(5)]
             if {value for value, _ in runs} != {expected}:
                 sys.exit(f"{name} of size {size}: the two disagree")
@@ -96,19 +99,35 @@ def against_the_baseline(seconds: float) -> None:
         print(line, flush=True)
 
 
-def measure(makers: list[Callable[[], Rows]], time_limit: float) -> str:
-    slowest = max(timed_dimension(make())[1] for make in makers)
-    search, budget, started = game_search(FiniteClass.of(makers[0]()), LOSS), Budget(), process_time()
+def timed_minimax(rows: Rows, time_limit: float) -> tuple[bool, float]:
+    started, budget = process_time(), Budget()
+    search = game_search(FiniteClass.of(rows), LOSS)
     with budget.share(time_limit):
         search.run(budget)
-    value, spent = search.bracket(), process_time() - started
-    outcome = "exact" if search.finished else f"bracket, upper/lower = {float(value.upper / value.lower):.2f}"
+    return search.finished, process_time() - started
+
+
+def default_run(rows: Rows) -> str:
+    """Everything, as `finite` does it when given no option: under the squared loss."""
+    started = cpu_seconds()
+    answer = finite(rows)
+    spent, potentials = cpu_seconds() - started, {"Phi": answer.potential, "Psi": answer.packing_potential}
+    widths = ", ".join(f"{name} {float(x.upper) / float(x.lower) - 1:.1%}" for name, x in potentials.items())
+    return f"{spent:.1f} s | " + ("nothing" if answer.complete else f"{', '.join(answer.unfinished)} ({widths})")
+
+
+def measure(makers: list[Callable[[], Rows]], time_limit: float) -> str:
+    slowest = max(timed_dimension(make())[1] for make in makers)
+    finished, times = zip(*(timed_minimax(make(), time_limit) for make in makers), strict=True)
+    minimax = f"{median(times):.2f} s, {max(times):.2f} s; {sum(finished)} of {len(makers)} solved"
+    whole = default_run(makers[0]())
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
-    return f"{slowest:.2f} s | {spent:.2f} s, {outcome} | {peak} MB"
+    return f"{slowest:.2f} s | {minimax} | {whole} | {peak} MB"
 
 
 def large_classes(time_limit: float) -> None:
-    print("| class | online dimension (slowest seed) | minimax loss | peak memory |\n|---|---|---|---|")
+    print("| class | D, slowest seed | V, median and slowest | default run | left as brackets (width) | peak memory |")
+    print("|---|---|---|---|---|---|")
     for name, makers in LARGE.items():
         # A process of its own, so that the peak is this class's.
         with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
@@ -118,7 +137,7 @@ def large_classes(time_limit: float) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--baseline-seconds", type=float, default=10)
-    parser.add_argument("--time-limit", type=float, default=20, help="for each minimax loss")
+    parser.add_argument("--time-limit", type=float, default=60, help="for each minimax loss")
     arguments = parser.parse_args()
     large_classes(arguments.time_limit)
     print()

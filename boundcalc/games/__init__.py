@@ -14,7 +14,8 @@ What is asked about
     builders     thresholds, intervals, singletons, cube, ultrametric (H.1), lipschitz
     networks     grid versions of the ReLU classes
 The searches, each resumable and always holding a proved bracket
-    dimension    the online dimension and its optimal tree (under the 0/1 loss, the Littlestone dimension)
+    dimension    the online dimension and its optimal tree (under the 0/1 loss, the Littlestone dimension);
+                 `sieve` finds the few moves worth trying
     shattering   the sequential fat-shattering dimension, and the multiscale sum of C.5
     minimax      the value of the game; `recursion` drives it, `crossing` solves a round, `lookahead` bounds
                  many moves at once, and `symmetry` merges twin rows

@@ -19,7 +19,7 @@ Visit = Generator[Request, None, None]
 EXACTLY = -1
 # A floor that asks only for one good line of play.
 GREEDILY = -2
-_STRAIGHT_VISITS = 1000
+_STRAIGHT_VISITS = 500
 _DESCENTS = 6
 _FIRST_EXACT_ROWS = 12
 _HEAD_START_SECONDS = 0.1
@@ -44,7 +44,7 @@ class GameSearch(ABC):
         self._has_line = False
         self._exact_rows = _FIRST_EXACT_ROWS
         self._followed: set[int] = set()
-        self._visits = 0
+        self._visits = self._straight_until = 0
         self._steps = {True: 0, False: 0}  # the visits spent on raising the lower end, and on the upper one
         ceiling = self._ceiling(list(gaps.splits(self._root, gaps.columns)), len(gaps.hypotheses))
         self._known = {self._root: Known(0, ceiling, not ceiling)}
@@ -84,11 +84,11 @@ class GameSearch(ABC):
             with budget.share(_HEAD_START_SECONDS):
                 self._prepare()
             self._drive(self._root, GREEDILY)
-            self._has_line = True
+            self._has_line, self._straight_until = True, _STRAIGHT_VISITS + 3 * self._visits
         if not self.finished:
             self._prepare()
             # Going straight for the value is quickest on an easy class, and what it settles on the way is kept.
-            self._drive(self._root, EXACTLY, until=_STRAIGHT_VISITS + 3 * self._root.bit_length())
+            self._drive(self._root, EXACTLY, until=self._straight_until)
         while not self.finished:
             lower, upper, _ = self._known[self._root]
             raising = self._steps[True] <= self._steps[False] and self._exact_rows < self._root.bit_length() // 2

@@ -6,7 +6,7 @@ from itertools import combinations, product
 import mpmath
 import pytest
 
-from boundcalc.games import analysis, budget
+from boundcalc.games import analysis, budget, sieve
 from boundcalc.games.classes import FiniteClass
 from boundcalc.games.losses import ClippedLoss, PowerLoss, ZeroOneLoss
 from boundcalc.games.matrices import MatrixLoss
@@ -150,3 +150,18 @@ def test_a_search_that_must_forget_gives_the_same_answers(monkeypatch):
     with_room = answers()
     monkeypatch.setattr(budget, "MEMORY_BYTES", 15 * 305)
     assert answers() == with_room
+
+
+@pytest.mark.parametrize("most_moves", [0, 3, 1000])
+def test_the_dimension_is_the_same_however_often_the_sieve_picks_the_moves(most_moves, monkeypatch):
+    monkeypatch.setattr(sieve, "_MAX_MOVES", most_moves)
+    for seed in range(6):
+        rows = brute.random_rows(seed, 30, 5, range(2 + seed % 3))
+        table = random_matrix(seed)
+        losses = [
+            (PowerLoss(2), lambda y, z: (y - z) ** 2),
+            (ClippedLoss(), lambda y, z: min(1, F((y - z) ** 2, 4))),
+            (MatrixLoss.of(range(5), table), lambda y, z, table=table: table[y][z]),
+        ]
+        for loss, plain in losses:
+            assert analysis.online_dimension(FiniteClass.of(rows), loss).exact == brute.dimension(rows, plain)
