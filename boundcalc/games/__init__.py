@@ -15,7 +15,7 @@ What is asked about
     networks     grid versions of the ReLU classes
 The searches, each resumable and always holding a proved bracket
     dimension    the online dimension and its optimal tree (under the 0/1 loss, the Littlestone dimension);
-                 `sieve` finds the few moves worth trying
+                 `sieve` refutes most targets cheaply
     shattering   the sequential fat-shattering dimension, and the multiscale sum of C.5
     minimax      the value of the game; `recursion` drives it, `crossing` solves a round, `lookahead` bounds
                  many moves at once, and `symmetry` merges twin rows

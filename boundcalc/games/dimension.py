@@ -4,16 +4,16 @@ The search adds gaps rounded up, so a refuted target bounds the true dimension f
 also priced with gaps rounded down, which bounds it from below. With rational gaps the two agree.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
 from boundcalc.games.budget import Budget, memory_entries
-from boundcalc.games.classes import Column, FiniteClass
+from boundcalc.games.classes import Column, FiniteClass, Part
 from boundcalc.games.enclosures import DEFAULT_BITS, Interval
 from boundcalc.games.gaps import Gaps, Split, in_batches
 from boundcalc.games.losses import Loss
-from boundcalc.games.sieve import Move, Sieve
+from boundcalc.games.sieve import Sieve
 from boundcalc.games.witnesses import Leaf, Node, Tree
 
 # Halving the bracket tightens both ends early, but it cannot land on the value; climbing does.
@@ -102,34 +102,36 @@ class DimensionSearch:
         self._budget.check()
         if len(at_most) + len(self._proved) > self._capacity:
             self._forget()
-        moves: Iterable[Move] | None = self._sieve.moves(space, target, len(columns))
-        live, ceiling = columns, target
-        if moves is None:
-            splits = []
-            for split in self.gaps.splits(space, columns):
-                if above[split[2]] >= target:
-                    return self._single_node(space, split)
-                splits.append(split)
-            ceilings = self.gaps.ceilings(splits, space.bit_count())
-            live, ceiling = [column for column, _, _ in splits], ceilings[-1]
-            moves = in_batches(self._moves(splits, target, ceilings)) if ceiling >= target else ()
-        for separation, _, earliness, small, large in moves:
-            rest = target - above[separation]
-            if at_most.get(large[1], rest) < rest:
-                continue
-            if (left := self._reach(small[1], rest, live)) and (right := self._reach(large[1], rest, live)):
-                proof = self._proved[space] = Proof(
-                    above[separation] + min(left.above, right.above),
-                    self.gaps.below[separation] + min(left.below, right.below),
-                    -earliness,
-                    (small[0], large[0]),
-                    (left, right),
-                )
-                return proof
-        at_most[space] = min(ceiling, target - 1)
+        if self._sieve.refutes(space, target, len(columns)):
+            at_most[space] = target - 1
+            return None
+        splits = []
+        for split in self.gaps.splits(space, columns):
+            if above[split[2]] >= target:
+                return self._single_node(space, split)
+            splits.append(split)
+        ceilings = self.gaps.ceilings(splits, space.bit_count())
+        if ceilings[-1] >= target:
+            live = [column for column, _, _ in splits]
+            for separation, _, earliness, small, large in in_batches(self._moves(splits, target, ceilings)):
+                rest = target - above[separation]
+                if at_most.get(large[1], rest) < rest:
+                    continue
+                if (left := self._reach(small[1], rest, live)) and (right := self._reach(large[1], rest, live)):
+                    proof = self._proved[space] = Proof(
+                        above[separation] + min(left.above, right.above),
+                        self.gaps.below[separation] + min(left.below, right.below),
+                        -earliness,
+                        (small[0], large[0]),
+                        (left, right),
+                    )
+                    return proof
+        at_most[space] = min(ceilings[-1], target - 1)
         return None
 
-    def _moves(self, splits: list[Split], target: int, ceilings: list[int]) -> Iterator[Move]:
+    def _moves(
+        self, splits: list[Split], target: int, ceilings: list[int]
+    ) -> Iterator[tuple[int, int, int, Part, Part]]:
         """The pairs of labels whose smaller child is large enough for the rest of the target."""
         above, between = self.gaps.above, self.gaps.ruler.between
         for column, parts, widest in splits:

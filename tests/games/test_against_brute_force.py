@@ -6,10 +6,12 @@ from itertools import combinations, product
 import mpmath
 import pytest
 
-from boundcalc.games import analysis, budget, sieve
+from boundcalc.games import analysis, budget
 from boundcalc.games.classes import FiniteClass
+from boundcalc.games.gaps import Gaps
 from boundcalc.games.losses import ClippedLoss, PowerLoss, ZeroOneLoss
 from boundcalc.games.matrices import MatrixLoss
+from boundcalc.games.sieve import Sieve
 from boundcalc.games.witnesses import check_packing
 from tests.games import brute_force as brute
 
@@ -152,16 +154,20 @@ def test_a_search_that_must_forget_gives_the_same_answers(monkeypatch):
     assert answers() == with_room
 
 
-@pytest.mark.parametrize("most_moves", [0, 3, 1000])
-def test_the_dimension_is_the_same_however_often_the_sieve_picks_the_moves(most_moves, monkeypatch):
-    monkeypatch.setattr(sieve, "_MAX_MOVES", most_moves)
+def test_the_sieve_refutes_only_targets_above_the_dimension():
+    refuted = 0
     for seed in range(6):
-        rows = brute.random_rows(seed, 30, 5, range(2 + seed % 3))
-        table = random_matrix(seed)
+        rows, table = brute.random_rows(seed, 30, 5, range(3 + seed % 2)), random_matrix(seed)
         losses = [
             (PowerLoss(2), lambda y, z: (y - z) ** 2),
             (ClippedLoss(), lambda y, z: min(1, F((y - z) ** 2, 4))),
             (MatrixLoss.of(range(5), table), lambda y, z, table=table: table[y][z]),
         ]
-        for loss, plain in losses:
-            assert analysis.online_dimension(FiniteClass.of(rows), loss).exact == brute.dimension(rows, plain)
+        for (loss, plain), size in product(losses, (4, 7, 8, 16, len(rows))):
+            gaps, truth = Gaps(FiniteClass.of(rows), loss), brute.dimension(rows[:size], plain)
+            sieve = Sieve(gaps)
+            for target in range(1, 5 * gaps.one):
+                if sieve.refutes((1 << size) - 1, target, 5):
+                    assert gaps.interval(target, target).lower > truth
+                    refuted += 1
+    assert refuted > 100
