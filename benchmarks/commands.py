@@ -1,9 +1,13 @@
 """Whole commands, each in a new process, against a bare `import sympy`."""
 
+import compileall
 import statistics
 import subprocess
 import sys
 import time
+from pathlib import Path
+
+import boundcalc
 
 COMMANDS = (
     "--help",
@@ -23,6 +27,8 @@ def seconds(*words):
 
 
 def main():
+    # As pip does when it installs; sympy's own files are compiled too.
+    compileall.compile_dir(Path(boundcalc.__file__).parent, quiet=1)
     jobs = {"import sympy": ("-c", "import sympy"), **{line: ("-m", "boundcalc", *line.split()) for line in COMMANDS}}
     # Taking turns spreads any other load evenly.
     rounds = [{name: seconds(*words) for name, words in jobs.items()} for _ in range(REPEATS)]

@@ -103,7 +103,8 @@ class _Substitution:
             value = _try_value(node)
             if type(value) is fmpq and value.height_bits() <= READABLE_BITS:
                 return rational(value)
-            if value is None and isinstance(node, sympy.floor | sympy.ceiling) and not free_names(node):
+            is_rounding = isinstance(node, sympy.floor | sympy.ceiling) and not node.has(S.Infinity)
+            if value is None and is_rounding and not free_names(node):
                 return Unsettled(node)
         return node
 

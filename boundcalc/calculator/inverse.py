@@ -53,6 +53,8 @@ class Solution:
     # For each result, the ends of the part of the range in which it was only sampled.
     unproved: tuple[tuple[str, str, str], ...] = ()
     note: str = ""
+    # Whether the value is only where the search stopped, and not where the budget or the domain does.
+    is_range_end: bool = False
 
     @property
     def is_proved(self) -> bool:
@@ -211,9 +213,13 @@ def _found(question: Question, search: Search, result: Solution, digits: int) ->
     if beyond is not None and isinstance(question.subject, Record) and bound.at(beyond) is Fit.UNKNOWN:
         last = getattr(Number.of(inside, digits), "lower" if result.goal == "largest" else "upper")
         return replace(result, note=f"{bound.id} is within the budget at {last}, but cannot be evaluated beyond it.")
+    if blind := [each.id for each in search.bounds if beyond is not None and each.at(beyond) is Fit.UNKNOWN]:
+        result = replace(
+            result, note=f"Too costly beyond this value, though perhaps within the budget: {', '.join(blind)}."
+        )
     if beyond is None:
-        edge = "" if inside != search.high and inside != 1 / _FAR else "It is the end of the range searched."
-        result, beyond = replace(result, note=result.note or edge), inside
+        limits = (question.unknown.at_least, question.unknown.at_most)
+        result, beyond = replace(result, is_range_end=all(inside != limit for limit in limits)), inside
     elif search.is_integer and abs(beyond - inside) == 1:
         beyond = inside
     else:

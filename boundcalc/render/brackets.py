@@ -18,11 +18,10 @@ from boundcalc.render.wording import (
     conditions_phrase,
     inequality,
     labelled,
-    nearer_end,
     quantity_symbol,
+    ratio_digits,
     record_symbol,
     rounding_note,
-    short_ratio,
 )
 from boundcalc.syntax.printing import formula_text
 from boundcalc.theory.records import Derivation
@@ -50,11 +49,8 @@ def statement(ends: Ends, quantity: Maths, digits: int) -> Maths:
 def _about(ratio: Number | None) -> str:
     if ratio is None:
         return ""
-    short = short_ratio(ratio)
-    if not str(short).startswith("["):
-        return str(short)
-    nearest = nearer_end(ratio, short)
-    return "" if nearest == "1.00" else f"about {nearest}"
+    digits, is_exact = ratio_digits(ratio)
+    return digits if is_exact else "" if digits == "1.00" else f"about {digits}"
 
 
 def _spread(ends: Ends) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from boundcalc.calculator.curves import Curve, Curves
 from boundcalc.render.figures import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY, figure_text
-from boundcalc.render.rich import Maths, Numeral, Rich, symbol
+from boundcalc.render.rich import Maths, Numeral, Rich, joined, symbol
 from boundcalc.render.scales import Scale
 from boundcalc.render.wording import assignments, quantity_name, target_symbol
 
@@ -69,16 +69,16 @@ class Chart:
         return [(run[0], run[-1]) for run in runs]
 
     def legend(self, curve: Curve) -> Rich:
-        name = {"paper": "the paper's bracket", "best": "with derived results"}.get(curve.name, curve.name)
+        name: Rich = {"paper": "the paper's bracket", "best": "with derived results"}.get(curve.name, curve.name)
         is_alone = len(self.data.table.targets) == 1
         targets = {target.name: target for target in self.data.table.targets}
-        remarks = [self._symbols[curve.name].text] * (len(set(self._symbols.values())) > 1)
+        remarks: list[Rich] = [self._symbols[curve.name]] * (len(set(self._symbols.values())) > 1)
         if curve.side in ("lower", "upper"):
             remarks.append("refuted" if targets[curve.name].is_refuted else f"{curve.side} bound")
-        name += f" ({', '.join(remarks)})" * bool(remarks)
+        name = (name, " (", joined(remarks), ")") if remarks else name
         if curve.series:
             return (
-                "" if is_alone and not targets[curve.name].is_refuted else f"{name}, ",
+                "" if is_alone and not targets[curve.name].is_refuted else (name, ", "),
                 assignments(dict(curve.series)),
             )
         return "the paper's bracket" if is_alone and curve.is_paper_bracket else name

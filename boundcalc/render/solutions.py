@@ -27,13 +27,13 @@ def _statement(question: Question, solution: Solution) -> Maths:
             "none": f"none: no value of {name} {'that was tried ' * bool(solution.unproved)}is within the budget",
             "all": f"every value of {name} in the range searched is within the budget",
         }.get(solution.status, "undecided")
-        sentence = sentence if question.derivations else "none: no upper bound is known"
+        sentence = sentence if question.derivations else "none: no finite upper bound applies"
         return Maths(sentence, rf"\text{{{sentence}}}")
     exact = solution.value.exact
-    shown = Numeral(solution.safe if exact is None else str(exact))
+    shown = Numeral(solution.safe if exact is None or solution.is_range_end else str(exact))
     claim = inequality(Maths(name, symbol_latex(name)), "exact", shown)
     kind = "exact" if exact is not None else f"rounded {'down' if solution.goal == 'largest' else 'up'}"
-    remark = f"({solution.goal}; {kind})"
+    remark = f"({solution.goal}; {'the end of the range searched' if solution.is_range_end else kind})"
     return Maths(f"{claim.text}   {remark}", rf"{claim.latex} \qquad \text{{{remark}}}")
 
 

@@ -22,6 +22,7 @@ _VALUE_FIELDS = ("bound", "lower", "upper", "exact", "formula", "conditions", "r
 _BRACKET_FIELDS = ("lower", "upper", "lower_by", "upper_by", "lower_formula", "upper_formula", "conditions", "reason")
 _ROWS_PER_WRITE = 2000
 # Those that change the class or the game, unlike a free constant or a scale.
+_FIXED_BY_CLASS = {"T": "games of any length", "q": "its own loss", "B": "its own weight bound"}
 _SETTING_NAMES = ("T", "q", "d", "k", "L", "depth", "B", "activation", "layers")
 _MOST_SIMPLIFIED = 1000
 
@@ -49,7 +50,7 @@ def _ignored(table: Tabulation) -> Iterator[str]:
     for name in (name for name in table.grid.names if name in _SETTING_NAMES):
         deaf = [each.family_name for each in table.targets if not each.signature.own_name(name)]
         if deaf := list(dict.fromkeys(deaf)):
-            effect = "are for games of any length" if name == "T" else f"do not depend on the {name} shown"
+            effect = f"are for {_FIXED_BY_CLASS.get(name, 'its own definition')}, whatever {name} is shown"
             yield f"{name} is no parameter of {', '.join(deaf)}, whose entries {effect}."
 
 

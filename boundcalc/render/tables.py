@@ -20,8 +20,8 @@ from boundcalc.render.wording import (
     conditions_phrase,
     parameter_value,
     quantity_name,
+    ratio_digits,
     rounding_note,
-    short_ratio,
     target_symbol,
 )
 
@@ -139,7 +139,7 @@ class _Painter:
         return [
             self._marked(lower, cell),
             self._marked(upper, cell),
-            Numeral(short_ratio(ratio).safe("upper")) if ratio else "",
+            Numeral(ratio_digits(ratio)[0]) if ratio else "",
         ]
 
 

@@ -78,15 +78,18 @@ def safe_digits(number: Number, side: str, digits: int) -> Numeral:
     return Numeral(number.round(digits).safe(side))
 
 
-def short_ratio(ratio: Number) -> Number:
-    """To three digits, or to whole numbers while they are short."""
-    return ratio.round(max(3, len(str(int(float(ratio))))) if float(ratio) < 1e6 else 3)
+def ratio_digits(ratio: Number) -> tuple[str, bool]:
+    """To three digits, or to whole numbers while they are short, and whether that is exact.
 
-
-def nearer_end(fine: Number, rough: Number) -> str:
-    """For a ratio, which is no bound and so has no safe side."""
-    with BALLS.precision(64 + 4 * len(fine.upper)):
-        return rough.upper if arb(fine.value()).mid() > arb(rough.value()).mid() else rough.lower
+    A ratio is no bound and has no safe side, so it is rounded to nearest.
+    """
+    short = ratio.round(max(3, len(str(int(float(ratio))))) if float(ratio) < 1e6 else 3)
+    if not str(short).startswith("["):
+        return str(short), True
+    if abs(float(ratio) - 1) < 0.005:
+        return "1.00", False
+    with BALLS.precision(64 + 4 * len(ratio.upper)):
+        return short.upper if arb(ratio.value()).mid() > arb(short.value()).mid() else short.lower, False
 
 
 def rounding_note(digits: int) -> str:

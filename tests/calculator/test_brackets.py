@@ -207,7 +207,7 @@ def test_a_tie_that_algebra_cannot_settle_only_widens_the_bracket():
 
 def test_gains_are_rounded_to_nearest():
     assert "about 79.2 times smaller" in str(bound("relu", d=1, k=5))
-    assert "1.01" not in str(bound("lipschitz", d=1, q=10**9, L=1))
+    assert "upper/lower" not in str(bound("lipschitz", d=1, q=10**9, L=1)).splitlines()[2]
 
 
 def test_a_bound_for_relu_alone_says_so():

@@ -114,7 +114,9 @@ def test_a_parameter_that_does_not_enter_may_be_left_out():
 def test_a_range_is_never_cut_in_silence_and_a_missing_bound_is_named():
     with pytest.raises(InputError, match="1e1000 at most"):
         solve("A.3", unknown="L", budget="1e3000", d=2, q=3, range="1..1e2000")
-    assert "no upper bound is known" in str(solve("deep-relu", unknown="depth", budget=10**6, d=10, k=2, paper=True))
+    assert "no finite upper bound applies" in str(
+        solve("deep-relu", unknown="depth", budget=10**6, d=10, k=2, paper=True)
+    )
 
 
 def test_the_limit_on_cost_is_not_taken_for_the_answer():
@@ -124,3 +126,10 @@ def test_the_limit_on_cost_is_not_taken_for_the_answer():
 
 def test_every_value_means_every_value_within_the_hypotheses():
     assert solve("lipschitz.volume-1d", unknown="q", budget=5, d=1, L=1).status == "all"
+
+
+def test_the_end_of_the_search_is_not_called_exact():
+    assert "L = 1e-100   (smallest; the end of the range" in str(
+        solve("lipschitz", unknown="L", budget=9, d=2, q=3, smallest=True)
+    )
+    assert "L = 1   (smallest; exact)" in str(solve("A.3", unknown="L", budget=99, d=2, q=3, smallest=True))

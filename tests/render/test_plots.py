@@ -54,7 +54,7 @@ def test_a_list_gives_one_curve_for_each_value():
 
 def test_a_horizon_free_bound_is_not_drawn_as_one_on_t_rounds():
     made = plot("lipschitz.grid", "lipschitz.range-T", d=2, q=3, L=1, T="1..9")
-    assert legend(made) == ["lipschitz.grid (V, lower bound)", "lipschitz.range-T (V_T, upper bound)"]
+    assert legend(made) == ["lipschitz.grid ($V$, lower bound)", "lipschitz.range-T ($V_T$, upper bound)"]
     assert made.figure().axes[0].get_ylabel() == "minimax loss"
 
 
