@@ -30,7 +30,7 @@ def inverse_of(modulus: Expr) -> Expr:
         direction *= turn
     solution = substitute(solution, {})
     if direction < 0 or signs(solution) != POSITIVE or signs(substitute(solution, {EPS.name: S.Zero})) == POSITIVE:
-        raise InputError("a modulus must increase from 0, as L*r^2 does.")
+        raise InputError(f"a modulus must plainly increase from 0 without limit, as L*r^2 does. {_MEND}")
     return solution
 
 
@@ -49,6 +49,8 @@ def _undone(side: Expr, value: Expr) -> tuple[Expr, Expr, int]:
         (exponent,) = others
         if exponent.is_odd or signs(inner) == POSITIVE or not exponent.is_Integer or exponent < 0:
             return inner, power(value, 1 / exponent), _direction(exponent)
+    if isinstance(side, sympy.Pow | HeldPower) and inner == side.args[1] and signs(side.args[0] - 1) == POSITIVE:
+        return inner, sympy.log(value, evaluate=False) / sympy.log(side.args[0], evaluate=False), 1
     if isinstance(side, sympy.exp):
         return inner, sympy.log(value, evaluate=False), 1
     if isinstance(side, sympy.log | log2) and not others:

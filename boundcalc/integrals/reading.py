@@ -9,25 +9,24 @@ import sympy
 from sympy import Expr, S
 
 from boundcalc.arithmetic.compiler import free_names
-from boundcalc.arithmetic.nodes import log2
+from boundcalc.arithmetic.nodes import HeldPower, log2, maximum
 from boundcalc.arithmetic.point import Point
 from boundcalc.arithmetic.symbolic import substitute
 from boundcalc.errors import InputError, shorten
 from boundcalc.integrals.covers import Cover, Kind
+from boundcalc.integrals.left_sides import RADII, LeftSide, read_left_side
 from boundcalc.integrals.limits import DEFAULT_TIME_LIMIT
 from boundcalc.integrals.losses import read_loss
 from boundcalc.integrals.results import EPS
 from boundcalc.integrals.symbolic.families import logarithm_of
+from boundcalc.integrals.symbolic.signs import NOT_NEGATIVE, POSITIVE, signs
 from boundcalc.syntax.formulas import check_length, read_formula, read_number
+from boundcalc.syntax.printing import formula_text
 from boundcalc.syntax.spelling import normalise
 
-# As copied from a paper: "log N(eps) <= ...".
-_LEFT_SIDE = re.compile(
-    r"[\s$]*(?:\\?(?P<log>log\s*(?:2|₂|_2|_\{2\})|log|ln)\s*)?(?:\\mathcal\s*)?\{?(?P<count>[NM])\}?"
-    r"\s*(?:\([^=<≤]*\))?\s*(?:<=|=|≤|\\leq?(?![a-z]))"
-)
+# A formula that is copied from a paper ends as its sentence does.
+_END_OF_SENTENCE = re.compile(r"(?<=[^\\.,])[.,][\s$]*$")
 _BARE_LOG = re.compile(r"(?<![A-Za-z])log(?![A-Za-z0-9_])")
-_RADII = ("r", "t", "delta", "x")
 
 
 @dataclass(frozen=True)
@@ -94,26 +93,41 @@ def _radius(formula: Expr, candidates: Collection[str], valued: Collection[str])
     return found[0] if EPS.name not in names and len(found) == 1 else EPS.name
 
 
-def _split_left_side(given: object, kind: Kind) -> tuple[object, Kind, Expr | None]:
-    """The right side, what is counted, and the factor that makes the right side a binary logarithm, if it is one."""
-    if isinstance(given, str):
-        check_length(given)
-    left = _LEFT_SIDE.match(given) if isinstance(given, str) else None
-    if left is None:
-        return given, kind, S.One if kind == "entropy" else None
-    kind = "packing" if kind == "packing" or left["count"] == "M" else "entropy" if left["log"] else "cover"
-    factor = None if not left["log"] else 1 / sympy.log(2) if left["log"] in ("log", "ln") else S.One
-    return left.string[left.end() :], kind, factor
-
-
-def _modulus(what: str, given: object, valued: Collection[str]) -> Expr | None:
-    if given is None:
+def _left_side(given: object, options: CoverOptions) -> LeftSide | None:
+    if not isinstance(given, str):
         return None
+    check_length(given)
+    left = read_left_side(given, options.packing)
+    is_in_loss = not options.sup_norm and options.modulus is None and options.inverse_modulus is None
+    if left and left.names_sup_norm and is_in_loss and (options.loss, options.triangle) != (None, None):
+        raise InputError(
+            "the left side counts balls of the sup norm. Add --sup-norm with a power loss or, "
+            "if the radius is in the loss, leave the left side out."
+        )
+    return left
+
+
+def _logarithm_of_count(count: Expr) -> Expr:
+    """A count such as floor(1/eps) can be 0, and then stands for 1."""
+    if signs(count) != NOT_NEGATIVE:
+        return logarithm_of(count)
+    if isinstance(count, sympy.Pow | HeldPower) and signs(count.args[0]) == NOT_NEGATIVE:
+        base, exponent = count.args
+        if signs(exponent) == POSITIVE:
+            return exponent * _logarithm_of_count(base)
+    return logarithm_of(maximum(S.One, count))
+
+
+def _modulus(what: str, given: object, valued: Collection[str]) -> tuple[Expr | None, str]:
+    """In eps, with the name that its variable had."""
+    if given is None:
+        return None, EPS.name
     formula = _with_plain_names(_read(what, given))
-    formula = _in_eps(formula, _radius(formula, _RADII, valued))
+    variable = _radius(formula, RADII, valued)
+    formula = _in_eps(formula, variable)
     if EPS.name not in free_names(formula):
         raise InputError(f"{what} must be a formula in one of r, t, delta or eps, such as L*r^2.")
-    return formula
+    return formula, variable
 
 
 def read_cover(given: object, options: CoverOptions, valued: Collection[str] = ()) -> Cover:
@@ -126,21 +140,25 @@ def read_cover(given: object, options: CoverOptions, valued: Collection[str] = (
     diam = S.One if options.diam is None else _with_plain_names(_read("the diameter", options.diam))
     if EPS.name in free_names(diam) | free_names(loss.size if loss else S.One):
         raise InputError("the diameter and the loss may not depend on eps.")
-    modulus = _modulus("the modulus", options.modulus, valued)
-    inverse = _modulus("the inverse modulus", options.inverse_modulus, valued)
+    modulus, modulus_variable = _modulus("the modulus", options.modulus, valued)
+    inverse, _ = _modulus("the inverse modulus", options.inverse_modulus, valued)
 
-    text, kind, factor = _split_left_side(
-        given, "packing" if options.packing else "cover" if options.cover else "entropy"
-    )
-    formula = _with_plain_names(read_formula(text))
+    kind: Kind = "packing" if options.packing else "cover" if options.cover else "entropy"
+    text, factor = given, S.One if kind == "entropy" else None
+    if left := _left_side(given, options):
+        text, kind, factor = left.right, left.kind, left.factor
+    formula = _with_plain_names(read_formula(_END_OF_SENTENCE.sub("", text) if isinstance(text, str) else text))
     is_other_metric = options.sup_norm or modulus is not None or inverse is not None
-    variable = _radius(formula, ("r",) * is_other_metric, valued)
-    if options.variable is not None:
-        variable = plain_name(options.variable)
-        if variable not in free_names(formula):
-            raise InputError(f"--variable names {shorten(variable)}, which the formula does not hold.")
-    formula = _in_eps(formula, variable)
-    logarithm = logarithm_of(formula) if factor is None else formula * factor
+    variable = _radius(formula, {"r", modulus_variable} if is_other_metric else (), valued)
+    named, scale = None if options.variable is None else plain_name(options.variable), S.One
+    if named is not None and named not in free_names(formula):
+        raise InputError(f"--variable names {shorten(named)}, which the formula does not hold.")
+    variable = named or variable
+    if left and (radius := left.radius(free_names(formula) - set(valued), named)):
+        name, scale = radius
+        variable = name if name in free_names(formula) - set(valued) else variable
+    formula = substitute(_in_eps(formula, variable), {EPS.name: EPS / scale})
+    logarithm = _logarithm_of_count(formula) if factor is None else formula * factor
     if factor is not None:
         formula = logarithm if kind == "entropy" else substitute(2**logarithm, {})
 
@@ -149,6 +167,9 @@ def read_cover(given: object, options: CoverOptions, valued: Collection[str] = (
         and bool(_BARE_LOG.search(normalise(text)))
         and formula.has(sympy.log),
         f"The radius {variable} is shown as eps.": variable != EPS.name,
+        f"The left side counts at {formula_text(scale)} times the radius, so the formula is rescaled.": scale != 1,
+        "Only the radius is read from the left side. The options say which metric it is in.": left is not None
+        and left.has_more_than_radius,
         "The formula holds no eps, so it is taken as constant. Name another radius with --variable.": EPS.name
         not in free_names(formula)
         and bool(free_names(formula) - set(valued)),

@@ -80,6 +80,7 @@ def test_a_modulus_gives_the_papers_corollary():
     [
         ("3*t", "eps/3"),
         ("exp(delta) - 1", "log(1 + eps)"),
+        ("2^r - 1", "log2(1 + eps)"),
         ("1/log(1/r)^2", "exp(-1/sqrt(eps))"),
         ("min(1, 4*r^2)", "sqrt(eps)/2"),
         ("max(2*r, 9*r^2)", "min(eps/2, sqrt(eps)/3)"),
@@ -170,3 +171,7 @@ def test_the_result_is_frozen_and_survives_pickling(formula):
     assert (twin, str(twin)) == (found, str(found))
     with pytest.raises(AttributeError):
         found.status = "finite"
+
+
+def test_the_formula_may_use_the_variable_of_the_modulus():
+    assert entropy("log(1/delta)", modulus="delta^2").potential.exact == 0.5

@@ -1,0 +1,65 @@
+import pytest
+
+from boundcalc import InputError, entropy, finite
+from tests.integrals.known import assert_encloses, mp
+
+
+@pytest.mark.parametrize(
+    ("formula", "options"),
+    [
+        ("N(2 eps) <= (3/(2*eps))^5", {}),
+        ("M(eps/3) <= (9/eps)^5", {}),
+        ("log2 N(L*eps) <= 5*log2(1/(2*eps))", {"L": 6}),
+        (r"\log N\left(\frac{\varepsilon}{2}, \mathcal{F}, d\right) \leq d \log(6/\varepsilon).", {"d": 5}),
+        (r"$\log \mathcal{N}(\mathcal{F}, \|\cdot\|_\infty, 3\delta) \le 5\log(1/\delta)$,", {}),
+        (r"N_{2\epsilon}(F) \le (1.5/\epsilon)^5", {}),
+        (r"H(\epsilon; F) \le 5 \log(3/\epsilon)", {}),
+        ("N(u) <= (3/u)^5", {}),
+        ("N(F, 3u) <= (1/u)^5", {}),
+        ("N(3u, F, x) <= (1/u)^x", {"x": 5}),
+        ("N(3 rho, F, d) <= (1/rho)^5", {"variable": "rho"}),
+        ("N(3δ) <= (1/ε)^5", {}),
+        (r"N(\epsilon) \le (3/\epsilon)^5\,", {}),
+        ("N(eps, r) <= (3/eps)^r", {"r": 5}),
+    ],
+)
+def test_the_radius_on_the_left_side_is_honoured(formula, options):
+    """Each says that the count at eps is at most (3/eps)^5."""
+    assert_encloses(entropy(formula, digits=17, **options).potential, 5 * mp.log(3 * mp.e, 2), 15)
+
+
+def test_a_packing_at_twice_the_radius_gives_no_false_bound():
+    """The constants 0 and 1 have M(eps) = 2 below 1, so M(2 eps) = 2 below 1/2."""
+    found = entropy("M(2 eps) <= 2 - min(1, floor(2*eps))", loss="absolute")
+    assert found.online_dimension.upper.startswith("1")
+    assert float(found.online_dimension.upper) >= float(finite([[0], [1]], loss="power:1").online_dimension.upper)
+    assert "rescaled" in str(found)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "N(eps^2) <= 1/eps",
+        "N(1 + eps) <= 1/eps",
+        r"N(\epsilon \|F\|, G) \le 1/\epsilon",
+        r"N(F, \delta \|F\|) \le 1/\delta",
+        "N(eps, F_eps, 2eps) <= 1/eps",
+        "N(δ‖F‖, G) <= 1/δ",
+    ],
+)
+def test_any_other_radius_is_refused(formula):
+    with pytest.raises(InputError, match="not a plain multiple"):
+        entropy(formula)
+
+
+def test_the_radius_is_not_guessed():
+    with pytest.raises(InputError, match="which of d, rho is the radius"):
+        entropy("N(rho, F, d) <= d/rho")
+
+
+@pytest.mark.parametrize("left", [r"N(\epsilon, F, \|\cdot\|_\infty)", r"N_\infty(\epsilon)", "Ninf(eps)", "N∞(ε)"])
+def test_a_sup_norm_cover_does_not_pass_for_one_in_the_loss(left):
+    with pytest.raises(InputError, match="Add --sup-norm"):
+        entropy(f"{left} <= 3/eps", loss="power:1/2")
+    found, plain = (entropy(each, cover=True, loss="squared", sup_norm=True) for each in (f"{left} <= 3/eps", "3/eps"))
+    assert found.minimax_loss.upper == plain.minimax_loss.upper
