@@ -18,7 +18,7 @@ from boundcalc.arithmetic.values import exact_logarithm
 from boundcalc.errors import InputError, shorten, unknown
 from boundcalc.syntax.literals import bounded_power, decimal
 from boundcalc.syntax.special import factorial, hyp2f1, uppergamma
-from boundcalc.syntax.spelling import GREEK, normalise
+from boundcalc.syntax.spelling import GREEK, HIDDEN_CONSTANT, normalise
 
 MAX_NESTING = 50
 MAX_BRANCHES = 50
@@ -153,6 +153,18 @@ class _Builder:
             raise self._ambiguous(f"{self._source(above)}/({first}*{rest})", f"({self._source(above)}/{first})*{rest}")
         if len(top[-1]) > 1:
             raise self._bare_argument(top[-1], "/", self._source(below))
+        self._check_exponent(top[-1][0], bottom[0][0])
+
+    def _check_exponent(self, above: Any, below: Any) -> None:
+        """x^2/2 is half a square, but eps^-d/q and eps^1/2 are mostly meant as fractional exponents."""
+        if above.data != "power" or below.data not in ("number", "name"):
+            return
+        base, exponent = above.children
+        is_open = exponent.data == "signed" and exponent.children[1].data in ("number", "name")
+        is_touching = above.meta.end_pos + 1 == below.meta.start_pos
+        if base.data != "number" and is_touching and (is_open or self._source(exponent) == "1"):
+            raised, by, divisor = self._source(base), self._source(exponent), self._source(below)
+            raise self._ambiguous(f"{raised}^({by}/{divisor})", f"{raised}^({by})/{divisor}")
 
     def _bare_argument(self, unit: list[Any], operator: str, rest: str) -> InputError:
         head, argument = self._source(unit[0], unit[-2]), self._source(unit[-1])
@@ -182,6 +194,8 @@ class _Builder:
             raise self._bare_argument(unit, "*", after)
         if before == "Gamma" and after[0] == "(":
             raise InputError("Gamma(x) is ambiguous: write factorial(x - 1) for the function, or Gamma*(x).")
+        if before == "O" and after[0] == "(":
+            raise InputError(HIDDEN_CONSTANT)
         if left.data == "name" and touching and after[0] == "(" and before.isalnum() and before not in _WORDS:
             if len(before) > 1 and not before[1:].isdigit():
                 raise unknown("function", before, _FUNCTIONS, hint=f"For a product, write {before}*(...).")

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from boundcalc.errors import unknown
+from boundcalc.errors import InputError, unknown
 
 GREEK = (
     *("alpha", "beta", "gamma", "delta", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi", "pi"),
@@ -45,6 +45,14 @@ _COMMANDS = {
     "varphi": " phi ",
 }
 
+HIDDEN_CONSTANT = "a bound up to a constant gives no number. Write the constant out, as in C*(...)."
+# Notation that has no single meaning, with what to write instead.
+_REFUSED = {
+    r"\\(lesssim|asymp)(?![A-Za-z])|[≲≍]|\\(mathcal|tilde|widetilde) ?\{? ?O(?![A-Za-z])": HIDDEN_CONSTANT,
+    r"(log|ln) ?([_^] ?\{? ?\+(?! ?[0-9])|[₊⁺])": "log_+(x) is ambiguous: write max(0, log(x)) or max(1, log(x)).",
+    r"\\(wedge|vee)(?![A-Za-z])|[∧∨]": "write min(a, b) for a wedge and max(a, b) for a vee.",
+}
+
 
 def _command(match: re.Match[str]) -> str:
     if match[1] not in _COMMANDS:
@@ -57,6 +65,9 @@ def _plain(text: str) -> str:
 
 
 def normalise(text: str) -> str:
+    for pattern, message in _REFUSED.items():
+        if re.search(pattern, text):
+            raise InputError(message)
     # Compatibility folding would turn 10⁶ into 106 and 1½ into 11/2, so these come first.
     text = re.sub("[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵈᵏᵖ]+", lambda match: f"^({_plain(match[0])})", text)
     text = re.sub("[₀-₉]+", lambda match: f"_{_plain(match[0])} ", text)

@@ -171,3 +171,26 @@ def test_printed_text_reads_back_to_the_same_value(text):
     if before is not None:
         assert before.sort_key("lower") <= after.sort_key("upper")
         assert after.sort_key("lower") <= before.sort_key("upper")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("eps^-d/q", "write eps^(-d/q) or eps^(-d)/q"),
+        ("3*(1/eps)^1/2", "write (1/eps)^(1/2) or (1/eps)^(1)/2"),
+        (r"d \log_+(A/\epsilon)", "max(0, log(x)) or max(1, log(x))"),
+        (r"\log^{+} x", "max(0, log(x)) or max(1, log(x))"),
+        (r"d \wedge \epsilon^{-2}", "min(a, b)"),
+        ("O(d log(1/eps))", "Write the constant out"),
+        (r"\log N \lesssim \tilde{O}(d)", "Write the constant out"),
+    ],
+)
+def test_notation_without_one_meaning_gets_the_ways_to_write_it(text, message):
+    with pytest.raises(InputError) as refusal:
+        read_formula(text)
+    assert message in str(refusal.value)
+
+
+@pytest.mark.parametrize(("text", "meant"), [("x^2/2", "(x^2)/2"), ("2^-3/5", "1/40"), ("x^-1 / 2", "1/(2*x)")])
+def test_a_plain_quotient_of_a_power_is_not_ambiguous(text, meant):
+    assert read_formula(text) == read_formula(meant)
