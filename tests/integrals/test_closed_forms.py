@@ -117,3 +117,19 @@ def test_a_special_function_that_is_exactly_a_short_decimal_still_has_a_value():
 def test_exact_values_are_exact():
     assert entropy("eps^(-0.99)").potential.exact == 100
     assert entropy("20*log2(1 + 10/eps)", diam=10).potential.exact == 400
+
+
+@pytest.mark.parametrize(
+    ("formula", "is_cover"),
+    [("p*max(0, log2(A/eps))", False), ("p*log2(max(1, A/eps))", False), ("max(1, (A/eps)^p)", True)],
+)
+def test_a_clamp_that_the_integral_makes_anyway_keeps_the_closed_form(formula, is_cover):
+    found = entropy(formula, cover=is_cover)
+    assert found.conditions in (("A >= 1",), ("A^p >= 1",))
+    assert abs(found.formula.subs({"p": 2, "A": 3}).evalf(20) - 2 * mp.log(3 * mp.e, 2)) < 1e-14
+    assert_encloses(entropy(formula, cover=is_cover, p=2, A="1/4", digits=17).potential, 0.5 / mp.log(2), 15)
+
+
+def test_a_clamp_under_a_negative_factor_stays():
+    assert entropy("(eps - 1)*max(0, log(eps))").potential.lower == "0"
+    assert float(entropy("-max(0, log(eps))").potential.upper) < 1e-20

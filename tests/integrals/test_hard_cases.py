@@ -65,7 +65,12 @@ def test_a_tie_between_irrational_exponents_is_decided():
 
 
 @pytest.mark.parametrize(
-    "formula", ["log2(1/eps) + 1e-30/eps", "floor(1/eps) - 5", "1/(eps*log(9/eps)*log(log(9/eps)))", "2^(1/sqrt(eps))"]
+    "formula",
+    [
+        *("log2(1/eps) + 1e-30/eps", "floor(1/eps) - 5", "1/(eps*log(9/eps)*log(log(9/eps)))", "2^(1/sqrt(eps))"),
+        *("(1/eps)^ceil(log(1/eps))", "3 + factorial(ceil(log(1/eps)))"),
+        "binomial(ceil(1/eps) + ceil(log(1/eps)), ceil(log(1/eps)))/1e9",
+    ],
 )
 def test_the_minorant_in_the_reason_is_one(formula):
     found = entropy(formula, loss="power:2")
@@ -172,3 +177,26 @@ def test_smoothing_encloses_the_sum_over_the_steps(formula, at_step):
             expected = arb(sum(map(at_step, range(20, 60))) - at_step(20) / 4)
         assert smoothed.value.ball().overlaps(expected)
         assert smoothed.value.width < expected / 200
+
+
+def test_a_root_of_an_absolute_value_is_real_at_the_kink():
+    value = mp.gamma(2.5) * mp.sqrt(32) + mp.quad(lambda u: u**1.5 * mp.exp(u / 2), [0, mp.log(4)])
+    assert_encloses(entropy("abs(log(1/eps))^(3/2)/sqrt(eps)", diam=4, digits=17).potential, value, 15)
+
+
+@pytest.mark.parametrize(("formula", "power"), [("floor(1/eps)", 1), ("floor(1/eps)^1000", 1000)])
+def test_a_count_of_zero_stands_for_one(formula, power):
+    value = mp.nsum(lambda n: mp.log(n / (n - 1), 2) / n, [2, mp.inf])
+    assert_encloses(entropy(formula, cover=True, diam=2, digits=7).potential, power * value, 5)
+
+
+def test_a_step_in_an_exponent_need_not_diverge():
+    """The integrand is (1/eps)^(1/4) down to eps = 1/e, and then 1/sqrt(eps)."""
+    found = entropy("(1/eps)^(min(2, ceil(log(1/eps)))/4)", digits=17).potential
+    assert_encloses(found, 4 * (1 - mp.exp(-0.75)) / 3 + 2 * mp.exp(-0.5), 15)
+    assert entropy("eps^ceil(log(1/eps))/eps").status == "finite"
+
+
+def test_a_negative_count_is_refused():
+    with pytest.raises(InputError, match="outside its range"):
+        entropy("log(1/eps)", cover=True, diam=2)

@@ -9,7 +9,7 @@ from boundcalc.integrals.limits import check_time
 from boundcalc.integrals.numeric.calculus import in_order, switches
 from boundcalc.integrals.numeric.constants import ball
 from boundcalc.integrals.numeric.intervals import Interval, NotRealError
-from boundcalc.integrals.numeric.nodes import MINUS, STEPS, Node, multiply
+from boundcalc.integrals.numeric.nodes import STEPS, Node, is_absolute
 from boundcalc.integrals.numeric.programs import enclose, ranges
 
 _NARROWEST_BITS = 60
@@ -77,8 +77,7 @@ def _vanishes(tree: Node, span: Interval) -> bool:
     """By the intermediate value theorem, which looks through products, powers and absolute values."""
     if not enclose(tree, span, {}).is_bounded:
         return False
-    is_absolute = tree.op == "max" and multiply(MINUS, tree.args[0]) is tree.args[1]
-    if tree.op in ("multiply", "power") or is_absolute:
+    if tree.op in ("multiply", "power") or is_absolute(tree):
         return any(_vanishes(arg, span) for arg in tree.args)
     is_continuous = all(enclose(each, span, {}).width == 0 for each in switches(tree) if each.op in STEPS)
     before, after = (enclose(tree, Interval(end, end), {}).sign for end in span)

@@ -249,6 +249,11 @@ def extreme(op: str, left: Node, right: Node) -> Node:
     return joined(ONE, rate, [node(op, tuple(sides))])
 
 
+def is_absolute(tree: Node) -> bool:
+    """abs(x) is held as max(x, -x)."""
+    return tree.op == "max" and multiply(MINUS, tree.args[0]) is tree.args[1]
+
+
 def step(op: str, number: Node) -> Node:
     if number.op != "constant":
         return number if number.op in STEPS else node(op, (number,))

@@ -12,7 +12,7 @@ from boundcalc.integrals.numeric import intervals
 from boundcalc.integrals.numeric.calculus import in_order
 from boundcalc.integrals.numeric.constants import HALF, ball, is_whole
 from boundcalc.integrals.numeric.intervals import EVERYTHING, Interval, NotRealError, around
-from boundcalc.integrals.numeric.nodes import Node, T
+from boundcalc.integrals.numeric.nodes import Node, T, is_absolute
 
 # The values of a tree's variables other than t.
 Slots = Mapping[Node, Interval]
@@ -26,6 +26,8 @@ def _on_intervals(tree: Node) -> Callable[..., Any]:
     if tree.op in ("power", "binet"):
         function = getattr(intervals, tree.op)
         return lambda x: function(x, tree.value)
+    if is_absolute(tree):
+        return lambda x, negated: intervals.meet(intervals.maximum(x, negated), intervals.NOT_NEGATIVE)
     return getattr(intervals, {"max": "maximum", "min": "minimum"}.get(tree.op, tree.op))
 
 

@@ -1,6 +1,7 @@
 """The integral from some t to infinity, which is eps near 0. It is bounded or shown infinite by proof alone."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from flint import arb
@@ -11,6 +12,7 @@ from boundcalc.integrals.numeric.calculus import derivative, switches
 from boundcalc.integrals.numeric.constants import ball
 from boundcalc.integrals.numeric.intervals import Interval, around
 from boundcalc.integrals.numeric.monomials import (
+    FLAT,
     Monomial,
     Series,
     is_integrable,
@@ -21,7 +23,7 @@ from boundcalc.integrals.numeric.monomials import (
     times,
     trend,
 )
-from boundcalc.integrals.numeric.nodes import Node, joined, multiply, power, split, terms
+from boundcalc.integrals.numeric.nodes import Node, joined, log, multiply, power, split, terms
 from boundcalc.integrals.numeric.programs import enclose
 from boundcalc.integrals.numeric.series import Expansion
 
@@ -78,8 +80,19 @@ def first_tail(tree: Node, start_bits: int, rung: int) -> tuple[int, Tail | Mino
                 value = intervals.meet(intervals.meet(value, direct), intervals.NOT_NEGATIVE)
                 return bits, Tail(tree, bits, min(step, 1) if is_quick else step, value, expansion.has_steps(tree))
         except UndecidedError as error:
+            if _stays_above_one(tree, expansion):
+                return bits, Minorant(arb(1), FLAT)
             trouble = error
     raise trouble
+
+
+def _stays_above_one(tree: Node, expansion: Expansion) -> bool:
+    """A step in an exponent leaves the expansion without a leading term, but that of the logarithm still has one."""
+    for term in (joined(*each) for each in terms(tree)) if tree.is_positive else ():
+        with suppress(UndecidedError):
+            if any(each.op == "exp" for each in split(term)[2]) and expansion.sign(expansion.of(log(term))) > 0:
+                return True
+    return False
 
 
 def _series_integral(series: Series, expansion: Expansion) -> Interval:

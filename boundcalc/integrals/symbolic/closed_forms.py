@@ -35,10 +35,28 @@ def constant_factor(formula: Expr) -> tuple[Expr, Expr]:
     return sympy.Mul(*free), sympy.Mul(*(each for each in factors if each not in free))
 
 
+def _without_clamp(formula: Expr) -> Expr:
+    """The integral takes the positive part anyway, so max(0, f) may stand as f, and log(max(1, x)) as log(x)."""
+    factors = sympy.Mul.make_args(formula)
+    unsure = [each for each in factors if signs(each) != POSITIVE]
+    if len(unsure) != 1:
+        return formula
+    (clamped,) = unsure
+    is_logarithm = isinstance(clamped, sympy.log | log2) and len(clamped.args) == 1
+    largest, least = (clamped.args[0], S.One) if is_logarithm else (clamped, S.Zero)
+    if not isinstance(largest, sympy.Max) or len(largest.args) != 2 or least not in largest.args:
+        return formula
+    (inner,) = set(largest.args) - {least}
+    if EPS.name not in free_names(inner):
+        return formula
+    others = (each for each in factors if each != clamped)
+    return sympy.Mul(*others, taken(clamped.func, inner) if is_logarithm else inner)
+
+
 def closed_form(formula: Expr, diam: Expr, *, is_unclamped: bool = False) -> Integral | None:
     """`is_unclamped` says that the caller has conditions already under which the formula is nowhere negative."""
     try:
-        return _Solution(diam).of(formula, is_unclamped)
+        return _Solution(diam).of(_without_clamp(formula), is_unclamped)
     except NoClosedFormError:
         return None
 
