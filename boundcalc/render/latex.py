@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from boundcalc.errors import InputError, shorten
 from boundcalc.render.escapes import one_line
@@ -12,6 +12,7 @@ from boundcalc.render.sheets import Sheet
 PACKAGES = "amsmath,amssymb,booktabs,longtable"
 # A float cannot break across pages, so a table with more lines than this becomes a longtable.
 _MOST_FLOATING_LINES = 32
+_RULERS = 4
 # In characters: a longer cell wraps; and what a line of 5 inches holds at each type size.
 _WRAP_AT = 60
 _SIZES = (("", 68), (r"\small", 76), (r"\footnotesize", 84), (r"\scriptsize", 100))
@@ -111,8 +112,22 @@ def _floating_table(sheet: Sheet, kinds: str, setup: str, label: str | None, wra
     yield "\\end{table}\n"
 
 
+def _rulers(sheet: Sheet, wraps: Sequence[bool]) -> Iterator[str]:
+    """Invisible rows of the widest cells. Without them a longtable lines up only when it is compiled again."""
+    widest: list[dict[str, int]] = [{} for _ in sheet.columns]
+    for row in sheet.rows():
+        for known, cell, wrap in zip(widest, row, wraps, strict=True):
+            if not wrap and (len(known) < _RULERS or _width(cell) > min(known.values())):
+                known[as_latex(cell)] = _width(cell)
+                if len(known) > _RULERS:
+                    del known[min(known, key=known.__getitem__)]
+    for cells in zip_longest(*widest, fillvalue=""):
+        yield f"{' & '.join(cells)} \\kill\n"
+
+
 def _long_table(sheet: Sheet, kinds: str, setup: str, label: str | None, wraps: Sequence[bool]) -> Iterator[str]:
     yield f"\\begingroup{setup}\n\\begin{{longtable}}{{{kinds}}}\n{_caption(sheet, label)} \\\\\n"
+    yield from _rulers(sheet, wraps)
     yield f"{_head(sheet)}\\endfirsthead\n{_head(sheet)}\\endhead\n\\bottomrule\n\\endfoot\n"
     yield from (_row(row, wraps) for row in sheet.rows())
     yield f"\\end{{longtable}}\n{_notes(sheet)}\n\\endgroup\n"
