@@ -37,6 +37,8 @@ from tests.integrals.known import assert_encloses, mp
         ("min(ceil(1/eps), 2000)", 1, 1 + mp.harmonic(1999), 15),
         ("log(binomial(2 + 1/eps, 2))", 1, 1.5 * mp.log(3) + mp.log(2), 15),
         ("ceil(log2(ceil(1/eps)))", 1, 2, 5),
+        ("ceil(1/eps) - 1/eps", 1, mp.euler, 5),
+        ("1/eps - floor(1/eps)", 1, 1 - mp.euler, 5),
         ("2^ceil(log2(1/eps))/ceil(log2(2/eps))^2", 1, mp.pi**2 / 6 - 1, 5),
         ("floor(1e4*log(1/eps))", 1, 1 / mp.expm1(mp.mpf("1e-4")), 5),
     ],

@@ -14,7 +14,7 @@ from boundcalc.integrals.numeric.domains import halves
 from boundcalc.integrals.numeric.intervals import NOT_NEGATIVE, Interval, NotRealError, around
 from boundcalc.integrals.numeric.nodes import KINKS, STEPS, Node, constant, joined, node, split, subtract
 from boundcalc.integrals.numeric.programs import Program, Slots, enclose, ranges
-from boundcalc.integrals.numeric.sawtooth import Smoothing, rough_integral
+from boundcalc.integrals.numeric.sawtooth import Smoothing, enclose_by_sawteeth, rough_integral
 
 _WIDEST_RATIO = 8
 
@@ -179,6 +179,8 @@ def _settled(piece: Piece) -> Piece:
             lead = intervals.add(first, intervals.negate(second))
             if lead.low < 0 < lead.high:
                 lead = enclose(_lead(switch), span, slots)
+            if lead.low < 0 < lead.high and any(each.op in STEPS for each in switches(switch)):
+                lead = enclose_by_sawteeth(_lead(switch), span, slots)
             if lead.low >= 0 or lead.high <= 0:
                 tree = _with_branch(tree, switch, lead.low >= 0)
                 break

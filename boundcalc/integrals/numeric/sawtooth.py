@@ -108,16 +108,29 @@ def _multiplied_out(tree: Node, saws: Slots) -> Iterator[Node]:
             yield from _multiplied_out(multiply(others, term), saws)
 
 
-class Smoothing:
-    def __init__(self, tree: Node) -> None:
-        names = {step: nodes.node("variable", (), ("saw", step.serial)) for step in switches(tree)}
+def _unstepped(tree: Node) -> tuple[Node, dict[Node, Node]]:
+    """With each step written by its sawtooth, and the variable that stands for each sawtooth."""
+    if "unstepped" not in tree.memory:
+        names = {step: nodes.node("variable", (), ("saw", step.serial)) for step in switches(tree) if step.op in STEPS}
 
-        def unstepped(each: Node, visit: Callable[[Node], Node]) -> Node | None:
-            if each.op not in STEPS or each not in names:
+        def rule(each: Node, visit: Callable[[Node], Node]) -> Node | None:
+            if each not in names:
                 return None
             return add(visit(each.args[0]), constant(HALF if each.op == "ceil" else -HALF), names[each])
 
-        self.whole = rewritten(tree, unstepped)
+        tree.memory["unstepped"] = rewritten(tree, rule), names
+    return tree.memory["unstepped"]
+
+
+def enclose_by_sawteeth(tree: Node, span: Interval, slots: Slots) -> Interval:
+    """A range that sees ceil(u) - u to lie in [0, 1], however much u varies."""
+    whole, names = _unstepped(tree)
+    return enclose(whole, span, {**slots, **dict.fromkeys(names.values(), _SAW)})
+
+
+class Smoothing:
+    def __init__(self, tree: Node) -> None:
+        self.whole, names = _unstepped(tree)
         self.saws = dict.fromkeys(names.values(), _SAW)
         self._arguments = {saw: step.args[0] for step, saw in names.items()}
         self.waves: list[Wave] = []
