@@ -61,7 +61,8 @@ def latex_lines(sheet: Sheet, *, label: str | None = None, standalone: bool = Fa
         sheet, kinds, setup, label, [width > _WRAP_AT for width in widths]
     )
     yield comment(f"Made by {sheet.made_by}") if sheet.made_by else ""
-    yield from document(body, width=total) if standalone else [comment(rf"Needs \usepackage{{{PACKAGES}}}"), *body]
+    yield "" if standalone else comment(rf"Needs \usepackage{{{PACKAGES}}}")
+    yield from document(body, width=total) if standalone else body
 
 
 def _width(cell: Rich) -> int:
