@@ -107,13 +107,18 @@ def _left_side(given: object, options: CoverOptions) -> LeftSide | None:
     return left
 
 
+def _can_be_zero(count: Expr) -> bool:
+    is_rounded = any(EPS.name in free_names(each) for each in count.atoms(sympy.floor, sympy.ceiling, sympy.Abs))
+    return signs(count) == NOT_NEGATIVE or (is_rounded and signs(count) != POSITIVE)
+
+
 def _logarithm_of_count(count: Expr) -> Expr:
     """A count such as floor(1/eps) can be 0, and then stands for 1."""
-    if signs(count) != NOT_NEGATIVE:
+    if not _can_be_zero(count):
         return logarithm_of(count)
-    if isinstance(count, sympy.Pow | HeldPower) and signs(count.args[0]) == NOT_NEGATIVE:
+    if isinstance(count, sympy.Pow | HeldPower):
         base, exponent = count.args
-        if signs(exponent) == POSITIVE:
+        if signs(base) == NOT_NEGATIVE and signs(exponent) <= NOT_NEGATIVE:
             return exponent * _logarithm_of_count(base)
     return logarithm_of(maximum(S.One, count))
 

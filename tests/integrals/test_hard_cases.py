@@ -192,6 +192,11 @@ def test_a_count_of_zero_stands_for_one(formula, power):
     assert_encloses(entropy(formula, cover=True, diam=2, digits=7).potential, power * value, 5)
 
 
+def test_a_rounded_logarithm_may_be_zero_as_a_count():
+    value = mp.nsum(lambda n: mp.log(n / (n - 1), 2) * mp.exp(-n), [2, mp.inf])
+    assert_encloses(entropy("floor(log(1/eps))", cover=True, digits=7).potential, value, 5)
+
+
 def test_a_step_in_an_exponent_need_not_diverge():
     """The integrand is (1/eps)^(1/4) down to eps = 1/e, and then 1/sqrt(eps)."""
     found = entropy("(1/eps)^(min(2, ceil(log(1/eps)))/4)", digits=17).potential
