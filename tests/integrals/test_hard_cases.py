@@ -197,6 +197,24 @@ def test_a_rounded_logarithm_may_be_zero_as_a_count():
     assert_encloses(entropy("floor(log(1/eps))", cover=True, digits=7).potential, value, 5)
 
 
+@pytest.mark.parametrize(
+    ("formula", "diam", "function"),
+    [
+        ("log(1 + 1e-6*log(30/eps)/eps)", 1, lambda x: mp.log1p(mp.log(30 / x) / x / 10**6)),
+        ("log(1 + 1e-20/eps + 1e-30/eps^2)", 1, lambda x: mp.log1p(1 / x / 10**20 + 1 / x**2 / 10**30)),
+        ("log(1 + 1e-6*log(1/eps)^2/eps)", 3, lambda x: mp.log1p(mp.log(x) ** 2 / x / 10**6)),
+        ("asinh(1e-20/eps)", 1, lambda x: mp.asinh(1 / x / 10**20)),
+        ("sqrt(1 + 1e-9/eps) - 1", 1, lambda x: mp.expm1(mp.log1p(1 / x / 10**9) / 2)),
+        ("log(binomial(1e-9/eps + 2, 2))", 1, lambda x: mp.log1p(1 / x / 10**9) + mp.log1p(0.5 / x / 10**9)),
+    ],
+)
+def test_a_count_that_stays_near_one_for_long_keeps_its_digits(formula, diam, function):
+    with mp.workdps(45):
+        cuts = [-mp.log(diam), *range(2, 70, 6), 120, 200]
+        value = mp.quad(lambda t: function(mp.exp(-t)) * mp.exp(-t), cuts, method="gauss-legendre")
+    assert_encloses(entropy(formula, diam=diam, digits=17, time_limit=60).potential, value, 15)
+
+
 def test_a_step_in_an_exponent_need_not_diverge():
     """The integrand is (1/eps)^(1/4) down to eps = 1/e, and then 1/sqrt(eps)."""
     found = entropy("(1/eps)^(min(2, ceil(log(1/eps)))/4)", digits=17).potential

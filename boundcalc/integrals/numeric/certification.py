@@ -18,10 +18,11 @@ from boundcalc.integrals.numeric.intervals import Interval, NotRealError
 from boundcalc.integrals.numeric.monomials import Monomial, level
 from boundcalc.integrals.numeric.pieces import Piece
 from boundcalc.integrals.numeric.programs import enclose
-from boundcalc.integrals.numeric.summation import Total, body, summed
+from boundcalc.integrals.numeric.summation import NEVER_NEGATIVE, Total, body, summed
 from boundcalc.integrals.numeric.tails import Minorant, Tail, first_tail
 from boundcalc.integrals.numeric.translation import Translation
 from boundcalc.integrals.results import EPS, Integral, divergent, undecided
+from boundcalc.integrals.symbolic.signs import NOT_NEGATIVE, signs
 from boundcalc.syntax.literals import decimal
 
 # The tail at eps = 0 starts at t = 2^6 or later. That at eps = diam, if it needs one, covers t below 2^-(2^5).
@@ -67,6 +68,8 @@ class _Problem:
         translation = Translation(diam)
         self.size = ball(nodes.split(translation.radius)[0])
         self.tree = nodes.multiply(translation.tree(formula), translation.radius)
+        if signs(formula) <= NOT_NEGATIVE:
+            self.tree.memory[NEVER_NEGATIVE] = True
 
     def solved(self, digits: int) -> Total | Integral:
         edge = arb(2) ** -(2**_END_START)

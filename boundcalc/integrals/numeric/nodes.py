@@ -207,10 +207,9 @@ def log(number: Node) -> Node:
         return number.args[0]
     if number.op == "power" and (number.is_positive or not is_whole(number.value * fmpq(1, 2))):
         return multiply(constant(number.value), log(number.args[0]))
-    pair = [joined(*term) for term in terms(number) if not term[2]] if number.is_positive else []
-    if len(pair) == len(terms(number)) == 2:
+    if pair := _rivals(number):
         # In 1 + a/eps either term may be the larger one, so neither can be taken out without cancellation.
-        flat, other = sorted(pair, key=lambda term: bool(split(term)[1]))
+        flat, other = pair
         return add(log(flat), softplus(subtract(log(other), log(flat))))
     if number.op == "multiply":
         free, rest = _positive_factors(number)
@@ -222,6 +221,18 @@ def log(number: Node) -> Node:
         # The sum itself would overflow long before its logarithm does.
         return add(huge.args[0], log(add(*(multiply(term, power(huge, -ONE)) for term in number.args))))
     return node("log", (number,))
+
+
+def _rivals(number: Node) -> list[Node]:
+    """A positive sum as two powers of eps, or as a constant and a rest that has a rising power. Else nothing."""
+    parts = [joined(*term) for term in terms(number)] if number.is_positive else []
+    if len(parts) == 2 and not any(split(part)[2] for part in parts):
+        return sorted(parts, key=lambda part: bool(split(part)[1]))
+    flat = [part for part in parts if part.op == "constant"]
+    _, rate, rest = split(number)
+    if flat and constants.ball(rate) > 0 and not _exploding_factor(rest[0]):
+        return [*flat, add(*(part for part in parts if part.op != "constant"))]
+    return []
 
 
 def _exploding_factor(total: Node) -> Node | None:

@@ -13,6 +13,8 @@ from boundcalc.integrals.numeric.nodes import NOUGHT, Node, extreme
 from boundcalc.integrals.numeric.pieces import Piece, Refiner
 from boundcalc.integrals.numeric.tails import Tail, first_tail, next_start
 
+# Marks a tree whose sign is known from its formula. Intervals cannot find it where terms nearly cancel.
+NEVER_NEGATIVE = "never negative"
 _SPARE_DIGITS = 3
 # With infinitely many steps each digit costs about twice the last, so the work ends once there are enough digits.
 _STEPS_FOR_DIGITS = {7: 600, 6: 2000, 0: 12_000}
@@ -26,7 +28,7 @@ class Total:
 
 
 def body(tree: Node, span: Interval) -> Piece:
-    clamped = tree if tree.is_positive else extreme("max", NOUGHT, tree)
+    clamped = tree if tree.is_positive or NEVER_NEGATIVE in tree.memory else extreme("max", NOUGHT, tree)
     return Piece.of(span, clamped, clamped, {})
 
 

@@ -39,6 +39,8 @@ def _by_value(number: Expr) -> Signs:
 def _by_shape(formula: Expr) -> Signs:
     if isinstance(formula, sympy.log | log2) and len(formula.args) == 1:
         return signs(formula.args[0] - 1)
+    if isinstance(formula, sympy.asinh):
+        return signs(formula.args[0])
     parts = [signs(arg) for arg in formula.args]
     if formula.is_Mul:
         return reduce(lambda ours, theirs: frozenset(a * b for a in ours for b in theirs), parts)
@@ -67,7 +69,24 @@ def _of_sum(total: Expr, parts: list[Signs]) -> Signs:
         return signs(rest.args[0])
     if constant and isinstance(rest, sympy.Max | sympy.Min):
         return signs(rest.func(*(arg + constant for arg in rest.args), evaluate=False))
-    return ANY
+    return NOT_NEGATIVE if constant == -1 and _is_at_least_one(rest) else ANY
+
+
+def _is_at_least_one(formula: Expr) -> bool:
+    def is_large(part: Expr) -> bool:
+        return signs(part - 1) <= NOT_NEGATIVE
+
+    args = formula.args
+    if formula.is_Add:
+        return all(signs(arg) <= NOT_NEGATIVE for arg in args) and any(map(is_large, args))
+    if formula.is_Mul:
+        return all(map(is_large, args))
+    if isinstance(formula, sympy.Pow | HeldPower):
+        return is_large(args[0]) and signs(args[1]) <= NOT_NEGATIVE
+    if isinstance(formula, sympy.binomial):
+        # Between the integers too, since the gamma function is log-convex.
+        return signs(args[1]) | signs(args[0] - args[1]) <= NOT_NEGATIVE
+    return False
 
 
 def condition(formula: Expr, *, strict: bool) -> Basic:
