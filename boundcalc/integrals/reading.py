@@ -108,8 +108,13 @@ def _left_side(given: object, options: CoverOptions) -> LeftSide | None:
 
 
 def _can_be_zero(count: Expr) -> bool:
-    is_rounded = any(EPS.name in free_names(each) for each in count.atoms(sympy.floor, sympy.ceiling, sympy.Abs))
-    return signs(count) == NOT_NEGATIVE or (is_rounded and signs(count) != POSITIVE)
+    if signs(count) in (POSITIVE, NOT_NEGATIVE) or EPS.name not in free_names(count):
+        return signs(count) == NOT_NEGATIVE
+    if isinstance(count, sympy.Pow | HeldPower):
+        return _can_be_zero(count.args[0])
+    if isinstance(count, sympy.Mul | sympy.Min):
+        return any(map(_can_be_zero, count.args))
+    return isinstance(count, sympy.floor | sympy.ceiling | sympy.Abs)
 
 
 def _logarithm_of_count(count: Expr) -> Expr:

@@ -27,6 +27,8 @@ from tests.integrals.known import assert_encloses, mp
         ("sqrt(1 - eps)", 1, mp.mpf(2) / 3, 15),
         ("1/sqrt(1 - eps)", 1, 2, 15),
         ("sqrt(max(0, log(1/eps)))", 3, mp.sqrt(mp.pi) / 2, 15),
+        ("log(max(1, 1/eps))^(3/2)", 3, mp.gamma(2.5), 15),
+        ("sqrt(log(max(1, 1e-32/eps)))", 1, mp.gamma(1.5) / 10**32, 15),
         ("exp(-sqrt(log(1/eps)))/eps", 1, 2, 15),
         ("exp(-1/eps)", 1, mp.expint(2, 1), 15),
         ("asinh(1/eps)", 1, 2 * mp.asinh(1), 15),

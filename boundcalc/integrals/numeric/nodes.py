@@ -211,12 +211,16 @@ def log(number: Node) -> Node:
         # In 1 + a/eps either term may be the larger one, so neither can be taken out without cancellation.
         flat, other = pair
         return add(log(flat), softplus(subtract(log(other), log(flat))))
+    size, rate, others = split(number)
+    if number.is_positive and len(others) == 1 and others[0].op in KINKS:
+        # The power of eps goes back into both sides first, so that log(max(1, x)) is max(0, log(x)) exactly.
+        sides = [multiply(joined(size, rate, ()), side) for side in others[0].args]
+        if all(side.is_positive for side in sides):
+            return extreme(others[0].op, *map(log, sides))
     if number.op == "multiply":
         free, rest = _positive_factors(number)
         if free:
             return add(*map(log, (*free, rest)))
-    if number.op in KINKS and all(arg.is_positive for arg in number.args):
-        return extreme(number.op, *map(log, number.args))
     if number.op == "add" and (huge := _exploding_factor(number)):
         # The sum itself would overflow long before its logarithm does.
         return add(huge.args[0], log(add(*(multiply(term, power(huge, -ONE)) for term in number.args))))
