@@ -88,8 +88,11 @@ _CLAIMS = {
     "1.4": "On the Lipschitz class, one proper learner drives every continuous loss that is 0 on the diagonal to 0.",
     "1.5": "No learner has a finite mistake bound for two ReLUs on a line, under 0/1 loss.",
     "1.8": "No eps-efficient proper learner for k >= 2 ReLUs loses o(d), up to logarithms, in time poly(d).",
+    "1.9": "Some class of finite diameter under a metric loss has an infinite potential and a finite online dimension.",
     "2.2": "A tree of depth D is realizable if some hypothesis gives the labels of each prefix of length n < D.",
+    "3.1": "Every realizable tree has a branch whose gaps sum to at most 4c times the potential.",
     "3.2": "Below the scale gap/(2c), a node needs at least as many balls as its two children together.",
+    "3.3": "One child of each node has a potential lower than the node's by at least gap/(4c).",
     "A.10": "On a totally bounded class, one proper learner has at most N(eps) - 1 losses above eps, for every eps.",
     "B.2": "The error of the prediction times (w_t - w).x is at least the square of that error.",
     "C.3": "It is the greatest depth of a tree of thresholds whose every branch some hypothesis follows by a margin.",
@@ -101,6 +104,7 @@ _CLAIMS = {
     "D.2": "A proper online learner with average loss eps gives a proper batch algorithm with accuracy eps.",
     "D.3": "No eps-efficient proper online learner has average loss eps at all horizons, nor loses o(d) in d rounds.",
     "E.1": "Two ReLUs on a line, with weights and biases in [-1, 1], have infinite Littlestone dimension.",
+    "H.1": "Some class of finite diameter under a metric loss has an infinite potential and a finite online dimension.",
 }
 # For the verdicts above, and where the records' own remarks do not speak of the statement as a whole.
 _REMARKS = {

@@ -69,6 +69,9 @@ class Target(ABC):
     is_derived = False
     is_refuted = False
     is_clipped = False
+    symbol: tuple[str, str] | None = None
+    # The user's own formula, if that is what its name spells.
+    typed_formula: Expr | None = None
     # Whether its symbols mean what they do in the paper, so that LaTeX may write L_sigma for s.
     has_paper_symbols = True
     # An elementary formula in its parameters that gives every cell, if there is one.
@@ -146,7 +149,9 @@ class ResultTarget(Target):
         }
         self.notes = tuple(note for note, applies in notes.items() if applies)
         self.notes += tuple(f"{record.id} takes {each}." for each in record().open_constants)
-        self.is_clipped = record.loss == "clipped"
+        self.notes += (f"{record.id} assumes: {'; '.join(record.assumptions)}.",) * bool(record.assumptions)
+        self.notes += (f"{record.id} is conditional. {record.remark}",) * (record.verdict == "conditional")
+        self.is_clipped, self.symbol = record.loss == "clipped", record.symbol
         self.is_refuted = record.verdict == "refuted"
         self.is_derived = record.origin == "derived" or bool(self.query.derivation(Setting({}, {})).derived_ids)
         formula = self.query.derivation(Setting({}, {})).formula

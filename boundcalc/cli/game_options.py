@@ -44,7 +44,7 @@ def check_outputs(arguments: argparse.Namespace) -> None:
 
 def deliver(result: Any, arguments: argparse.Namespace, format: str) -> int:
     """Print the result, write the files that were asked for, and give the exit status."""
-    show(result, format, arguments.output)
+    show(result, format, arguments.output, standalone=getattr(arguments, "standalone", False))
     if format == "csv" and hasattr(result, "transcript"):
         for line in _left_out_of_csv(result):
             print(one_line(line), file=sys.stderr)

@@ -24,6 +24,11 @@ _START = """start with:
 `boundcalc COMMAND --help` explains a command. Exit status: 0 answered, 1 a check failed or no answer exists,
 2 bad input."""
 
+_OPTIONS_OF_SOME = {
+    "--loss": "Where a class takes a power loss, give its exponent, as in q=2.",
+    "--paper": "Its output marks each result as paper or derived.",
+}
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -70,7 +75,10 @@ def _run(words: Sequence[str]) -> int:
         options = [option for option in parser._option_string_actions if option.startswith("--")]
         if not strangers[0].startswith("-"):
             parser.error(f"unexpected '{strangers[0]}'")
-        raise unknown("option", strangers[0].partition("=")[0], options, hint=f"See `{parser.prog} --help`.")
+        typed = strangers[0].partition("=")[0]
+        if typed in _OPTIONS_OF_SOME:
+            raise InputError(f"{typed} is not an option of {command.NAME}. {_OPTIONS_OF_SOME[typed]}")
+        raise unknown("option", typed, options, hint=f"See `{parser.prog} --help`.")
     return int(command.run(arguments))
 
 

@@ -65,6 +65,8 @@ def add_format(
     """--format, and -o unless the command has its own use for it. `chosen_format` reads them."""
     parser.add_argument("--format", metavar="FORMAT", help=f"{', '.join(formats)} (default {formats[0]})")
     parser.set_defaults(formats=formats)
+    if "latex" in formats:
+        parser.add_argument("--standalone", action="store_true", help="a whole LaTeX document instead of a fragment")
     if output:
         parser.add_argument("-o", "--output", metavar="FILE", help="write to a file, whose suffix sets the format")
 
@@ -72,15 +74,21 @@ def add_format(
 def add_latex_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--caption", metavar="TEXT", help="a caption, as plain text")
     parser.add_argument("--label", help="the LaTeX label")
-    parser.add_argument("--standalone", action="store_true", help="a whole LaTeX document instead of a fragment")
 
 
 def chosen_format(arguments: argparse.Namespace, output: str | None = None) -> str:
     """Call it before the work starts, so that a mistyped format costs no wait."""
-    implied = FORMAT_OF_SUFFIX.get(Path(output).suffix.lower()) if output else None
+    suffix = Path(output or "").suffix.lower()
+    implied = FORMAT_OF_SUFFIX.get(suffix)
+    if suffix and not (implied or arguments.format):
+        raise InputError(
+            f"the suffix {shorten(suffix)} names no format: use {', '.join(FORMAT_OF_SUFFIX)}, or give --format."
+        )
     is_latex = getattr(arguments, "standalone", False)
     typed = (arguments.format or implied or ("latex" if is_latex else arguments.formats[0])).lower()
     name = _FORMAT_SPELLINGS.get(typed, typed)
+    if name in FORMAT_OF_SUFFIX.values() and name not in arguments.formats:
+        raise InputError(f"this command does not write {name}. Choose from: {', '.join(arguments.formats)}.")
     if name not in arguments.formats:
         raise unknown("format", typed, arguments.formats)
     return str(name)
@@ -95,9 +103,14 @@ def emit(pieces: str | Iterable[str], output: str | None = None) -> None:
         write_text(str(output), pieces)
 
 
-def show(answer: Any, format: str, output: str | None = None) -> None:
+def show(answer: Any, format: str, output: str | None = None, *, standalone: bool = False) -> None:
     """A result as text, or by its `to_json`, `to_latex` and so on."""
-    emit(str(answer) if format == "text" else getattr(answer, f"to_{format}")(), output)
+    text = str(answer) if format == "text" else getattr(answer, f"to_{format}")()
+    if format == "latex" and standalone:
+        from boundcalc.render.latex import document
+
+        text = "".join(document([text, "\n"]))
+    emit(text, output)
 
 
 @contextmanager

@@ -34,6 +34,7 @@ class CoverTarget(Target):
         self.cover, self.seconds, self._quantity = cover, seconds, quantity
         self.name, self.quantity, self.notes, self.is_paper, self.is_drawn = name, quantity, notes, is_paper, is_drawn
         self.signature = replace(cover.signature, owner=formula_text(cover.given))
+        self.typed_formula = cover.given
         self.is_derived = quantity != "potential" and not is_paper
 
     def compute(self, setting: Setting, digits: int, closed_form: bool) -> Cell:

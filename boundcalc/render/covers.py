@@ -257,9 +257,9 @@ def guarantee_fields(guarantee: Guarantee, digits: int) -> dict[str, Any]:
 def report_fields(report: Report) -> dict[str, Any]:
     potential, cover, value = report.potential, report.cover, report.value
     brackets: dict[str, Any] = dict.fromkeys(("online_dimension", "minimax_loss"))
-    brackets |= {f"paper_{name}": None for name in brackets}
+    papers = brackets | {each.quantity: guarantee_fields(each, report.digits) for each in report.paper}
     brackets |= {each.quantity: guarantee_fields(each, report.digits) for each in report.best}
-    brackets |= {f"paper_{each.quantity}": guarantee_fields(each, report.digits) for each in report.paper}
+    brackets["paper"] = papers
     return {
         "status": potential.status,
         "potential": value and value.to_dict(),

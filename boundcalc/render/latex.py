@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, zip_longest
+from itertools import groupby
 
 from boundcalc.errors import InputError, shorten
 from boundcalc.render.escapes import one_line
@@ -55,6 +55,7 @@ def latex_lines(sheet: Sheet, *, label: str | None = None, standalone: bool = Fa
         for column, width in zip(sheet.columns, widths, strict=True)
     )
     size = "" if standalone else next((size for size, room in _SIZES if total <= room), _SIZES[-1][0])
+    size += r"\setlength{\tabcolsep}{3pt}" * (size == _SIZES[-1][0])
     setup = size + r"\renewcommand{\arraystretch}{1.6}" * has_fractions
     is_long = lines * (1.6 if has_fractions else 1) + len(sheet.notes) > _MOST_FLOATING_LINES
     body = (_long_table if is_long else _floating_table)(
@@ -122,8 +123,9 @@ def _rulers(sheet: Sheet, wraps: Sequence[bool]) -> Iterator[str]:
                 known[as_latex(cell)] = _width(cell)
                 if len(known) > _RULERS:
                     del known[min(known, key=known.__getitem__)]
-    for cells in zip_longest(*widest, fillvalue=""):
-        yield f"{' & '.join(cells)} \\kill\n"
+    yield "% The rows that end in \\kill only set the widths of the columns.\n"
+    for position, known in enumerate(widest):
+        yield from (f"{'& ' * position}{cell} \\kill\n" for cell in known)
 
 
 def _long_table(sheet: Sheet, kinds: str, setup: str, label: str | None, wraps: Sequence[bool]) -> Iterator[str]:

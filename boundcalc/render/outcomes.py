@@ -86,11 +86,16 @@ def outcome_text(record: Record, setting: Setting, outcome: Outcome, digits: int
 def outcome_latex(record: Record, setting: Setting, outcome: Outcome, digits: int) -> str:
     """One display, which both LaTeX and a notebook can set."""
     claim = inequality(record_symbol(record), record.side, answer(outcome, record.side, digits)).latex
-    flags = [record.id, *["refuted"] * (record.verdict == "refuted")]
+    flags = [record.id, *[record.verdict] * (record.verdict in ("refuted", "conditional"))]
+    flags += outcome.derivation.open_constants
     flags += ["derived, not peer reviewed"] * bool(record.origin == "derived" or outcome.derivation.derived_ids)
     where = [assignments(setting.shown), conditions_phrase(outcome.conditions)]
     context = ", ".join(as_latex(part) for part in where if part)
-    return rf"\displaystyle {claim} \qquad \text{{({latex_text(', '.join(flags))}{'; ' * bool(context)}{context})}}"
+    display = rf"\displaystyle {claim} \qquad \text{{({latex_text(', '.join(flags))}{'; ' * bool(context)}{context})}}"
+    if not record.assumptions:
+        return display
+    rows = [display, *(rf"\text{{assuming: {latex_text(each)}}}" for each in record.assumptions)]
+    return r"\begin{array}{l} " + r" \\ ".join(rows) + r" \end{array}"
 
 
 def outcome_fields(record: Record, outcome: Outcome, digits: int, *, origin: str, side: str) -> dict[str, Any]:

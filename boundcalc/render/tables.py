@@ -120,7 +120,7 @@ class _Painter:
 
     def columns(self, target: Target) -> list[Column]:
         if target.side != "bracket":
-            return [Column(self.heading(target.name, target.name), "r")]
+            return [Column(self.heading(target.name, _name(target)), "r")]
         group = self.heading(target.name, target.name) if len(self.table.targets) > 1 or self.layout.headings else ""
         if self.layout.sources:
             return [Column(name, "l" if name == "by" else "r", group) for name in ("lower", "by", "upper", "by")]
@@ -141,6 +141,13 @@ class _Painter:
             self._marked(upper, cell),
             Numeral(ratio_digits(ratio)[0]) if ratio else "",
         ]
+
+
+def _name(target: Target) -> Rich:
+    if target.typed_formula is None:
+        return target.name
+    shown = maths(target.typed_formula, paper_symbols=False)
+    return (shown, target.name.removeprefix(shown.text)) if target.name.startswith(shown.text) else target.name
 
 
 def _why_open(upper: Bounded) -> str:
@@ -164,7 +171,7 @@ def _caption(table: Tabulation, layout: Layout) -> Rich:
         else:
             sign = RELATIONS[target.side]
             parts.append(
-                (target.name, ": ", Maths(f"{what.text} {sign.text}", f"{what.latex} {sign.latex} {{}}"), " entry")
+                (_name(target), ": ", Maths(f"{what.text} {sign.text}", f"{what.latex} {sign.latex} {{}}"), " entry")
             )
     return joined(dict.fromkeys(parts), "; ")
 

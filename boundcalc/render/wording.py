@@ -61,10 +61,14 @@ def quantity_symbol(quantity: str, *, horizon: bool = False, clipped: bool = Fal
 
 
 def record_symbol(record: Record) -> Maths:
+    if record.symbol:
+        return Maths(*record.symbol)
     return quantity_symbol(record.quantity, horizon=record.horizon, clipped=record.loss == "clipped")
 
 
 def target_symbol(target: "Target", names: Collection[str]) -> Maths:
+    if target.symbol:
+        return Maths(*target.symbol)
     return quantity_symbol(target.quantity, horizon=target.has_horizon(names), clipped=target.is_clipped)
 
 

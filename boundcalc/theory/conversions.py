@@ -51,17 +51,20 @@ POWER_TRIANGLE = general.paper(
     "eq.4", "Equation (4)", "Triangle constant of the power loss",
     "constant", "upper", 2 ** (q - 1), at_least(q, 1),
     loss="power",
+    symbol=("c", "c"),
 )  # fmt: skip
 CLIPPED_TRIANGLE = general.paper(
     "C.2", "Lemma C.2", "Triangle constant of the clipped squared loss",
     "constant", "upper", 2,
     loss="clipped",
+    symbol=("c", "c"),
 )  # fmt: skip
 
 ANY_POWER_TRIANGLE = general.derived(
     "loss.triangle", "Least triangle constant of the power loss, for every q > 0",
     "constant", "exact", maximum(1, 2 ** (q - 1)),
     loss="power",
+    symbol=("c", "c"),
 )  # fmt: skip
 DIMENSION_TO_LOSS = general.derived(
     "minimax.upper", "V is at most D",

@@ -30,6 +30,7 @@ _PARAMETER_RADIUS = root(2 * depth * k)
 PARAMETERS = topic.paper(
     "C.12.parameters", "Section C.5", "Number of parameters",
     "constant", "exact", PARAMETER_COUNT,
+    symbol=("p", "p"),
 )  # fmt: skip
 FAT = topic.paper(
     "C.12.fat", "Lemma C.12", "Sequential fat-shattering dimension of a deep network",

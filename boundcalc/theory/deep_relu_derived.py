@@ -29,6 +29,7 @@ CONSTANT = topic.derived(
     "deep-relu.constant", "An admissible value of C in Lemma C.12",
     "constant", "upper", (65 * depth) ** (3 * depth - 3),
     follows_from=("deep-relu.fat",),
+    symbol=("least C", r"\min C"),
 )  # fmt: skip
 
 

@@ -69,6 +69,7 @@ _REFUTED = {
 CRITICAL_CONSTANT = topic.paper(
     "A.6.constant", "Lemma A.6", "The constant of the logarithmic lower bound",
     "constant", "lower", 8**-d / (log(1 + 2**d / (2**d - 1)) + 2 * d * log(2)), **_REFUTED,
+    symbol=("c_d", "c_d"),
 )  # fmt: skip
 topic.paper(
     "A.6", "Lemma A.6", "Logarithmic lower bound for q = d",
@@ -80,6 +81,7 @@ _POINTS = replace(topic, other_parameters=(replace(HORIZON, meaning="number of p
 _POINTS.paper(
     "A.7", "Lemma A.7", "Separation of T points in the cube",
     "constant", "lower", 2 * T ** (-1 / d),
+    symbol=("separation", r"\text{separation}"),
 )  # fmt: skip
 _POINTS.paper(
     "A.8", "Theorem A.8", "Online dimension for q < d, from a tree of depth T",

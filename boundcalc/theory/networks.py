@@ -51,6 +51,7 @@ def _power_loss(potential: Derivation) -> Derivation:
 TWO_RELU_PARAMETERS = two_relu.paper(
     "G.7.parameters", "Section G.4", "Number of parameters of two ReLUs",
     "constant", "exact", 2 * d + 5,
+    symbol=("p", "p"),
 )  # fmt: skip
 TWO_RELU_L1 = two_relu.paper(
     "G.7.l1", "Section G.4", "l1 Lipschitz constant of two ReLUs in their parameters",
@@ -85,6 +86,7 @@ LIPSCHITZ = network.paper(
 PARAMETERS = network.paper(
     "G.8.parameters", "Section G.5", "Number of parameters at equal hidden widths",
     "constant", "exact", k * d + (depth - 2) * k**2 + depth * k + 1,
+    symbol=("p", "p"),
 )  # fmt: skip
 _FROM_G8 = ("K is from G.8 and p from G.8.parameters",)
 POTENTIAL = _any_box.paper(

@@ -39,6 +39,7 @@ def _loggamma(argument: Expr) -> Expr:
 PARAMETERS = network.derived(
     "network.parameters", "Number of parameters",
     "constant", "exact", over.parameter_count(layers),
+    symbol=("p", "p"),
 )  # fmt: skip
 network.derived(
     "network.l1", "l1 Lipschitz constant in the parameters",

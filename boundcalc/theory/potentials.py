@@ -93,6 +93,7 @@ polynomial.paper(
 general.paper(
     "3.3", "Lemma 3.3", "Potential of the better child of a node",
     "potential", "upper", Phi - gap / (4 * c), at_most(gap, 4 * c * Phi),
+    symbol=("Phi(child)", r"\Phi(U_b)"),
 )  # fmt: skip
 
 _MODULUS = ("the map from parameters to hypotheses has a continuous modulus, with inverse omega_inv",)

@@ -75,6 +75,8 @@ class Record:
     parts: tuple["Derivation", ...] = ()
     follows_from: tuple[str, ...] = ()
     learner: str | None = None
+    # What stands on its left side, as text and as LaTeX, where the quantity's own symbol would not say.
+    symbol: tuple[str, str] | None = None
     # The value that it gives to a constant which the paper leaves open, and where that value comes from.
     open_constant: str = ""
     defaults: Mapping[str, Expr] = field(default_factory=dict)

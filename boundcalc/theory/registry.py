@@ -1,5 +1,6 @@
 """Finds records and classes by name. Building every formula takes a second, so a topic loads only when asked for."""
 
+import re
 from collections.abc import Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -39,6 +40,7 @@ def all_records() -> tuple[Record, ...]:
 
 
 def lookup(id: str) -> Record | None:
+    id = re.sub("^(Theorem|Lemma|Corollary|Proposition|Remark) ", "", id)
     id = ALIASES.get(id, id)
     likely_first = sorted(TOPICS, key=lambda topic: not id.startswith(TOPICS[topic]))
     return next((record for record in topic_records(*likely_first) if record.id == id), None)

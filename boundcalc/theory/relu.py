@@ -125,4 +125,5 @@ shallow.paper(
     "constant", "upper", 4 * k**2 + 4 * k + 2,
     assumptions=("labels lie in [-1/2, 1/2]",), verdict="conditional",
     remark="This step holds. The hardness that it serves assumes Gap-ETH and the cited hardness of training.",
+    symbol=("factor", r"\text{factor}"),
 )  # fmt: skip

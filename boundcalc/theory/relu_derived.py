@@ -100,9 +100,11 @@ shallow.derived(
     "relu.constant", "An admissible value of C in Proposition C.6",
     "constant", "upper", relu.ADMISSIBLE,
     follows_from=("relu.fat",),
+    symbol=("least C", r"\min C"),
 )  # fmt: skip
 shallow.derived(
     "relu.unclip", "The least factor by which unclipping can raise the loss",
     "constant", "upper", (2 * k - 1) ** 2,
     assumptions=("labels lie in [-1/2, 1/2]",),
+    symbol=("factor", r"\text{factor}"),
 )  # fmt: skip

@@ -85,7 +85,11 @@ def test_a_refuted_formula_answers_with_a_warning(command):
         ("eval A.3 L=__import__('os')", 2, "cannot read"),
         ("eval A.3 --digits 0", 2, "from 1 to 1,000"),
         ("eval A.3 --digts 5", 2, "Did you mean --digits"),
-        ("eval A.3 --format csv", 2, "unknown format"),
+        ("eval A.3 --format csv", 2, "does not write csv"),
+        ("eval A.3 --format jsn", 2, "Did you mean json"),
+        ("table A.3 d=1,2 -o table.pdf", 2, "names no format"),
+        ("replay lipschitz data.csv --loss power:2", 2, "q=2"),
+        ("simulate relu --paper", 2, "is not an option of simulate"),
         ("table A.3 d=1..2 -o no/such/folder.tex", 2, "cannot write"),
         ("table lipschitz.volume --paper", 2, "leaves it out"),
         ("plot A.3 d=1 q=2 L=1..2", 2, "-o bracket.pdf"),
@@ -130,3 +134,21 @@ def test_a_reader_may_stop_early():
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize(
+    "line", ["bound relu k=2", "eval A.2 d=1", "entropy eps^(-1/2)", "simulate single-relu d=2,3 T=5"]
+)
+def test_wherever_there_is_latex_it_can_stand_alone(command, pdflatex, line):
+    source = command(f"{line} --standalone").out
+    assert source.count(r"\documentclass") == 1
+    pdflatex(source)
+
+
+def test_a_result_says_what_it_bounds_and_what_it_rests_on(command):
+    assert "Phi(child) <= 0.75" in command("eval", "Lemma 3.3", "Phi=1", "gap=1", "c=1").out
+    assert "conditional" in command("eval D.1 k=2 --format latex").out
+    assert "labels lie in [-1/2, 1/2]" in command("table D.1 k=1,2").out
+    assert "the diameter is at most 1" in command("eval 1.2 A=3 p=2 c=2 --format latex").out
+    assert "C0 = 11" in command("eval A.2 d=1 q=2 L=1 --format latex").out
+    assert r"$\frac{d}{\sqrt{\varepsilon}}$" in command("table d/sqrt(eps) d=1,2 --format latex").out

@@ -11,7 +11,7 @@ def test_the_json_fields(command):
     assert (ran.status, ran.err, fields["status"], fields["parameters"]) == (0, "", "finite", {"p": "10", "A": "3"})
     assert fields["potential"] == {"lower": "30.276575", "upper": "30.276576", "exact": None}
     assert (fields["conditions"], fields["reason"]) == ([], None)
-    assert (fields["minimax_loss"]["upper"], fields["paper_minimax_loss"]["upper"]) == ("12.569144", "242.21261")
+    assert (fields["minimax_loss"]["upper"], fields["paper"]["minimax_loss"]["upper"]) == ("12.569144", "242.21261")
     assert fields["minimax_loss"]["upper_derivation"]["id"] == "potential.minimax"
 
 

@@ -14,7 +14,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--details", action="store_true", help="every statement in full")
     add_format(parser, ("text", "markdown", "json", "latex", "html"))
     parser.add_argument("--label", help="the LaTeX label")
-    parser.add_argument("--standalone", action="store_true", help="a whole LaTeX document instead of a fragment")
     parser.epilog = """The exit status is 0 if every check agrees with the recorded verdict, and 1 if not.
 
 examples:

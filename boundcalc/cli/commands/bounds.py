@@ -31,5 +31,5 @@ def run(arguments: argparse.Namespace) -> int:
     if format == "text":
         emit(answer.to_text(derivation=arguments.derivation), arguments.output)
     else:
-        show(answer, format, arguments.output)
+        show(answer, format, arguments.output, standalone=arguments.standalone)
     return 0

@@ -35,5 +35,5 @@ def run(arguments: argparse.Namespace) -> int:
             f"unexpected '{shorten(formulas[1])}'. Put the formula in quotes, and write a parameter as name=value."
         )
     answer = entropy(formulas[0], paper=arguments.paper, digits=arguments.digits, parameters=values, **options)
-    show(answer, format, arguments.output)
+    show(answer, format, arguments.output, standalone=arguments.standalone)
     return int(answer.status == "undecided")

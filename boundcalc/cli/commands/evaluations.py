@@ -20,5 +20,6 @@ def run(arguments: argparse.Namespace) -> int:
 
     format = chosen_format(arguments, arguments.output)
     id, values = one_target(arguments.words, "a result, such as A.3")
-    show(evaluate(id, digits=arguments.digits, parameters=values), format, arguments.output)
+    answer = evaluate(id, digits=arguments.digits, parameters=values)
+    show(answer, format, arguments.output, standalone=arguments.standalone)
     return 0

@@ -36,7 +36,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_paper(parser)
     add_digits(parser)
     add_format(parser, ("text", "json", "latex", "tikz", "csv"))
-    parser.add_argument("--standalone", action="store_true", help="a whole LaTeX document instead of a fragment")
     add_data_options(parser)
     parser.epilog = """builders:
   thresholds n      intervals n      singletons n      cube n labels      ultrametric n (the class of H.1)
