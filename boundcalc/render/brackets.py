@@ -9,7 +9,7 @@ from boundcalc.calculator.brackets import End, Ends
 from boundcalc.calculator.conditions import implies
 from boundcalc.calculator.findings import Applied, Findings, gain, quotient
 from boundcalc.render.derivations import tree, tree_lines
-from boundcalc.render.escapes import latex_text
+from boundcalc.render.escapes import display_text
 from boundcalc.render.outcomes import answer, definitions, origin_of, outcome_fields, wrapped
 from boundcalc.render.rich import Maths, Numeral, as_latex, as_text
 from boundcalc.render.wording import (
@@ -235,7 +235,7 @@ def findings_latex(found: Findings) -> str:
     notes = [*found.notes, *["Derived results are not peer reviewed."] * is_derived]
     blocks = [(f"{found.family.name}:", [rf"\text{{{as_latex(assignments(found.setting.shown))}}}"])]
     blocks += [(f"{name}:", _latex_rows(ends, quantity, found.digits)) for name, ends, quantity in brackets]
-    blocks += [("", [rf"\text{{{latex_text(note)}}}" for note in notes])] * bool(notes)
+    blocks += [("", list(map(display_text, notes)))] * bool(notes)
     lines = (rf"\text{{{name}}} & " + " \\\\\n& ".join(rows) for name, rows in blocks)
     return "\\begin{array}{ll}\n" + " \\\\[6pt]\n".join(lines) + "\n\\end{array}"
 

@@ -85,6 +85,13 @@ def latex_text(text: str) -> str:
     return "{}".join("".join(map(_latex_letter, piece)) for piece in re.split("(?<=-)(?=-)", letters))
 
 
+def display_text(sentence: str) -> str:
+    """One of our own sentences inside a display. A notebook knows no text macros, so its signs become mathematics."""
+    signs = {"<=": r"\le", ">=": r"\ge", "*": r"\cdot", "_": r"\_"}
+    body = re.sub(r"[<>]=?|\^\w|[|*_]", lambda sign: f"${signs.get(sign[0], sign[0])}$", sentence)
+    return rf"\text{{{body.replace('$$', ' ')}}}"
+
+
 def html_text(text: str) -> str:
     escaped = html.escape(one_line(text))
     # A notebook would typeset what looks like mathematics.

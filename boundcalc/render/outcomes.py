@@ -8,7 +8,7 @@ from sympy import Basic
 
 from boundcalc.calculator.outcomes import Outcome
 from boundcalc.calculator.settings import Setting
-from boundcalc.render.escapes import latex_text
+from boundcalc.render.escapes import display_text, latex_text
 from boundcalc.render.rich import Maths, Numeral, as_latex, as_text, maths
 from boundcalc.render.wording import (
     DERIVED_CAVEAT,
@@ -94,7 +94,7 @@ def outcome_latex(record: Record, setting: Setting, outcome: Outcome, digits: in
     display = rf"\displaystyle {claim} \qquad \text{{({latex_text(', '.join(flags))}{'; ' * bool(context)}{context})}}"
     if not record.assumptions:
         return display
-    rows = [display, *(rf"\text{{assuming: {latex_text(each)}}}" for each in record.assumptions)]
+    rows = [display, *(display_text(f"assuming: {each}") for each in record.assumptions)]
     return r"\begin{array}{l} " + r" \\ ".join(rows) + r" \end{array}"
 
 

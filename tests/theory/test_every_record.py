@@ -75,6 +75,7 @@ def test_its_general_formula_reads_back_and_specialises_to_the_reference(record)
 
 def test_the_latex_of_every_record_compiles(pdflatex):
     general = [evaluate(record.id).to_latex() for record in RECORDS]
+    assert not any(r"\textless" in each or r"\textascii" in each for each in general), "a notebook would show it raw"
     closed = [rf"\[{evaluate(case['id'], parameters=case['params']).latex}\]" for case in CASES[1::3]]
     explained = [explain(record.id)._repr_latex_() for record in RECORDS]
     pdflatex("\n\n".join([*general, *closed, *explained, catalog(formulas=True).to_latex()]))
