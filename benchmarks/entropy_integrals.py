@@ -16,7 +16,7 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from pathlib import Path
 from statistics import median
-from time import process_time
+from time import thread_time
 from typing import Any
 
 import mpmath
@@ -71,12 +71,13 @@ def in_plain_sympy(formula: Expr) -> Expr:
 
 def _run(tool: Callable[[Expr, Expr], Any], formula: Expr, diam: Expr, seconds: int, pipe: Connection) -> None:
     resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
-    started = process_time()
+    # Under a CPU limit the clock of the whole process moves only in ticks, longer than a quick integral.
+    started = thread_time()
     try:
         answer = tool(formula, diam)
     except Exception:  # The peers decline in many ways.
         answer = DECLINED
-    pipe.send((answer, process_time() - started))
+    pipe.send((answer, thread_time() - started))
 
 
 def timed(tool: Callable[[Expr, Expr], Any], formula: Expr, diam: Expr, seconds: int) -> tuple[Any, float]:
