@@ -73,13 +73,13 @@ class Evaluation(Answer):
         return envelope(self.parameters, {**fields, "remark": self._record.remark})
 
     def to_latex(self) -> str:
-        return rf"\[ {outcome_latex(self._record, self._setting, self._outcome, self._digits)} \]"
+        return rf"\[ {outcome_latex(self._record, self._setting, self._outcome, self._digits, self.side)} \]"
 
     def __str__(self) -> str:
-        return outcome_text(self._record, self._setting, self._outcome, self._digits)
+        return outcome_text(self._record, self._setting, self._outcome, self._digits, self.side)
 
     def _repr_latex_(self) -> str:
-        return f"$${outcome_latex(self._record, self._setting, self._outcome, self._digits)}$$"
+        return f"$${outcome_latex(self._record, self._setting, self._outcome, self._digits, self.side)}$$"
 
 
 def warn_if_refuted(record: Record) -> None:

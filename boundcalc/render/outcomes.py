@@ -51,8 +51,9 @@ def wrapped(text: str) -> list[str]:
     return textwrap.wrap(text, 110, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
 
 
-def outcome_text(record: Record, setting: Setting, outcome: Outcome, digits: int) -> str:
-    shown = answer(outcome, record.side, digits)
+def outcome_text(record: Record, setting: Setting, outcome: Outcome, digits: int, side: str) -> str:
+    """An exact result that is inherited from another class, or stopped early, holds on one `side` only."""
+    shown = answer(outcome, side, digits)
     number = None if outcome.value is None else outcome.value.round(digits)
     closed_form = formula_text(outcome.formula)
     has_closed_form = closed_form != shown.text and len(closed_form) <= _LONGEST_CLOSED_FORM
@@ -69,7 +70,7 @@ def outcome_text(record: Record, setting: Setting, outcome: Outcome, digits: int
     given = as_text(assignments(setting.shown))
     is_derived = record.origin == "derived" or outcome.derivation.derived_ids
     notes = [*setting.notes * (record.origin == "paper"), record.remark, DERIVED_CAVEAT if is_derived else ""]
-    claim = inequality(record_symbol(record), record.side, shown).text
+    claim = inequality(record_symbol(record), side, shown).text
     return "\n".join(
         [
             f"{record.id}: {record.title}" + (f", at {given}" if given else ""),
@@ -83,9 +84,9 @@ def outcome_text(record: Record, setting: Setting, outcome: Outcome, digits: int
     )
 
 
-def outcome_latex(record: Record, setting: Setting, outcome: Outcome, digits: int) -> str:
+def outcome_latex(record: Record, setting: Setting, outcome: Outcome, digits: int, side: str) -> str:
     """One display, which both LaTeX and a notebook can set."""
-    claim = inequality(record_symbol(record), record.side, answer(outcome, record.side, digits)).latex
+    claim = inequality(record_symbol(record), side, answer(outcome, side, digits)).latex
     flags = [record.id, *[record.verdict] * (record.verdict in ("refuted", "conditional"))]
     flags += outcome.derivation.open_constants
     flags += ["derived, not peer reviewed"] * bool(record.origin == "derived" or outcome.derivation.derived_ids)

@@ -230,3 +230,21 @@ def test_a_listed_result_keeps_the_conditions_that_others_lack():
 def test_ten_k_is_not_ten_times_the_width():
     with pytest.raises(InputError, match="10000 or 10"):
         bound("relu", d=100, k=2, T="10k")
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "id", "claims"),
+    [
+        ("deep-relu", {"d": 3, "k": 1, "depth": 3}, "relu.one-neuron", {"V >= 1"}),
+        ("relu", {"d": 1, "k": 3}, "single-relu.line", {"V >= 0.390625"}),
+        ("single-relu", {"d": 3}, "relu.one-neuron", {"V <= 1"}),
+        ("single-relu", {"d": 1, "T": 1}, "single-relu.line", {"V <= 0.390625", "V >= 0.25"}),
+        ("single-relu", {"d": 1}, "single-relu.line", {"V = 0.390625"}),
+    ],
+)
+def test_an_exact_result_that_is_inherited_or_stopped_early_claims_only_its_side(name, parameters, id, claims):
+    results = [each for each in bound(name, **parameters).results if each.id == id]
+    assert {str(each).splitlines()[2].strip() for each in results} == claims
+    in_latex = {claim.replace(">=", r"\ge").replace("<=", r"\le") for claim in claims}
+    for display in (lambda each: each.to_latex(), lambda each: each._repr_latex_()):
+        assert {re.search(r"displaystyle (.*?) \\qquad", display(each))[1] for each in results} == in_latex
