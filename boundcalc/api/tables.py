@@ -17,6 +17,7 @@ from boundcalc.render.rich import Raw
 from boundcalc.render.sheets import Sheet
 from boundcalc.render.table_data import csv_lines, json_lines, row_fields, table_notes
 from boundcalc.render.tables import Layout, check_layout, table_sheet
+from boundcalc.syntax.printing import formula_text
 from boundcalc.syntax.ranges import is_many
 
 
@@ -30,11 +31,14 @@ class Row:
     lower: str | None
     upper: str | None
     reason: str | None
+    # The hypotheses that the given parameters leave open. The numbers hold only under them.
+    conditions: tuple[str, ...]
 
 
 def _row(id: str, parameters: Mapping[str, str], cell: Cell) -> Row:
     lower, upper = (end.number for end in cell.bracket) if cell.bracket else (None, None)
-    return Row(id, parameters, cell.value, lower.lower if lower else None, upper.upper if upper else None, cell.reason)
+    ends = lower.lower if lower else None, upper.upper if upper else None
+    return Row(id, parameters, cell.value, *ends, cell.reason, tuple(map(formula_text, cell.conditions)))
 
 
 class Table(SheetAnswer):

@@ -93,6 +93,10 @@ def outcome_latex(record: Record, setting: Setting, outcome: Outcome, digits: in
     where = [assignments(setting.shown), conditions_phrase(outcome.conditions)]
     context = ", ".join(as_latex(part) for part in where if part)
     display = rf"\displaystyle {claim} \qquad \text{{({latex_text(', '.join(flags))}{'; ' * bool(context)}{context})}}"
+    return with_assumptions(display, record)
+
+
+def with_assumptions(display: str, record: Record) -> str:
     if not record.assumptions:
         return display
     rows = [display, *(display_text(f"assuming: {each}") for each in record.assumptions)]

@@ -11,8 +11,8 @@ from boundcalc.calculator.conditions import open_conditions
 from boundcalc.calculator.outcomes import record_signature
 from boundcalc.calculator.routes import class_signature
 from boundcalc.render.derivations import tree, tree_lines
-from boundcalc.render.outcomes import definitions, wrapped
-from boundcalc.render.rich import Maths, Rich, as_latex, as_text, maths
+from boundcalc.render.outcomes import definitions, with_assumptions, wrapped
+from boundcalc.render.rich import Maths, Rich, as_latex, as_text, joined, maths
 from boundcalc.render.sheets import Column, Sheet
 from boundcalc.render.wording import (
     DERIVED_CAVEAT,
@@ -95,7 +95,8 @@ def statement_text(statement: "Statement") -> str:
 def record_latex(record: Record) -> str:
     hypotheses = as_latex(conditions_phrase(all_hypotheses(record)))
     status = f"{record.id}, {record.verdict if record.origin == 'paper' else 'derived, not peer reviewed'}"
-    return rf"\displaystyle {claim(record).latex} \qquad \text{{({status}{'; if ' * bool(hypotheses)}{hypotheses})}}"
+    context = f"{status}; if {hypotheses}" if hypotheses else status
+    return with_assumptions(rf"\displaystyle {claim(record).latex} \qquad \text{{({context})}}", record)
 
 
 def record_fields(record: Record) -> dict[str, Any]:
@@ -148,6 +149,23 @@ def classes_sheet(families: Sequence[FunctionClass]) -> Sheet:
     return Sheet([Column(name, "l") for name in ("class", "parameters", "functions")], lambda: rows, len(rows))
 
 
+def _own_hypotheses(record: Record) -> tuple[Basic, ...]:
+    return open_conditions(record.hypotheses, Point())
+
+
+def _unlisted_conditions(records: Sequence[Record]) -> list[Rich]:
+    """The domains and assumptions, which would make a column too wide. Records that share them share a note."""
+    sharing: dict[tuple[Rich, ...], list[str]] = {}
+    for record in records:
+        own = _own_hypotheses(record)
+        domain = conditions_phrase([each for each in all_hypotheses(record) if each not in own])
+        parts: list[Rich] = [("for ", domain)] * bool(domain)
+        parts += [f"assuming {'; '.join(record.assumptions)}"] * bool(record.assumptions)
+        if parts:
+            sharing.setdefault(joined(parts, "; "), []).append(record.id)
+    return [(f"{', '.join(ids)}: ", needs, ".") for needs, ids in sharing.items()]
+
+
 def records_sheet(records: Sequence[Record], *, formulas: bool, caption: Rich = "", made_by: str = "") -> Sheet:
     def row(record: Record) -> list[Rich]:
         status = record.verdict if record.origin == "paper" else "derived"
@@ -156,7 +174,7 @@ def records_sheet(records: Sequence[Record], *, formulas: bool, caption: Rich = 
                 record.id,
                 record.subject,
                 claim(record),
-                conditions_phrase(open_conditions(record.hypotheses, Point())),
+                conditions_phrase(_own_hypotheses(record)),
                 status,
             ]
         return [
@@ -174,6 +192,6 @@ def records_sheet(records: Sequence[Record], *, formulas: bool, caption: Rich = 
     notes: list[Rich] = [
         "The status of a result of the paper is its verdict; gap means true, but the proof needs a repair."
     ]
-    notes += definitions(map(written_out, records)) if formulas else []
+    notes += [*_unlisted_conditions(records), *definitions(map(written_out, records))] if formulas else []
     notes += [DERIVED_CAVEAT] * any(record.origin == "derived" for record in records)
     return Sheet([Column(heading, "l") for heading in headings], lambda: rows, len(rows), caption, notes, made_by)

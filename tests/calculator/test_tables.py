@@ -107,3 +107,8 @@ def test_a_refuted_formula_warns_in_every_format():
     with pytest.warns(RefutedWarning):
         made = table("A.6", d=1, q=1, L=1, T="10,100")
     assert all("refuted" in "".join(made.lines(format)) for format in made.FORMATS)
+
+
+def test_a_row_keeps_the_hypotheses_that_its_value_rests_on():
+    assert [row.conditions for row in table("A.5", d="1,2", L=1, T=10).rows] == [("q = 1",), ("q = 2",)]
+    assert [row.conditions for row in table("A.5", d=2, q="2,3", L=1, T=10).rows] == [(), ()]

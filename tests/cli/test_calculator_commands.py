@@ -152,3 +152,12 @@ def test_a_result_says_what_it_bounds_and_what_it_rests_on(command):
     assert "the diameter is at most 1" in command("eval 1.2 A=3 p=2 c=2 --format latex").out
     assert "C0 = 11" in command("eval A.2 d=1 q=2 L=1 --format latex").out
     assert r"$\frac{d}{\sqrt{\varepsilon}}$" in command("table d/sqrt(eps) d=1,2 --format latex").out
+
+
+def test_a_listed_formula_comes_with_its_domain_and_its_assumptions(command, pdflatex):
+    lines = command("list A.2 A.3 A.4 1.2 --formulas").out.splitlines()
+    assert "A.2, A.3: for integer d >= 1, q >= 1, L >= 1." in lines
+    assert "A.4: for integer d >= 1, L >= 1, eps > 0, eps <= 1." in lines
+    (polynomial,) = (line for line in lines if line.startswith("1.2: "))
+    assert "A >= 1" in polynomial and "assuming the diameter is at most 1" in polynomial
+    pdflatex(command("list --formulas --standalone").out)
