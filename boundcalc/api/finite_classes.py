@@ -10,7 +10,7 @@ from sympy import Expr
 
 from boundcalc.api import finite_bounds
 from boundcalc.api.common import Answer, Frozen, envelope, made_by, merged
-from boundcalc.api.finite_inputs import Problem, read_problem, read_time_limit
+from boundcalc.api.finite_inputs import DEFAULT_TIME_LIMIT, Problem, read_problem
 from boundcalc.api.finite_losses import exact_number
 from boundcalc.arithmetic.number import DEFAULT_DIGITS, Number
 from boundcalc.arithmetic.point import Point, bits_for
@@ -25,6 +25,7 @@ from boundcalc.render import finite_sheets, finite_trees
 from boundcalc.render.escapes import csv_text
 from boundcalc.render.finite_report import Report, count, report_fields
 from boundcalc.syntax.datafiles import ReadOptions
+from boundcalc.syntax.option_values import hyphenated, read_time_limit
 from boundcalc.syntax.ranges import is_many
 
 MAX_MARGINS = 1000
@@ -204,7 +205,7 @@ def finite(
     covering and packing numbers are also left as brackets once they stop narrowing. `progress` gets the seconds used
     and the quantity in hand.
     """
-    digits, seconds = check_digits(digits), read_time_limit(time_limit)
+    digits, seconds = check_digits(digits), read_time_limit(time_limit, DEFAULT_TIME_LIMIT)
     asked, searches = _read_margins(margins), _read_searches(only)
     if levels is not None and (isinstance(levels, bool) or levels not in range(MAX_LEVELS + 1)):
         raise InputError(f"levels must be a whole number from 0 to {MAX_LEVELS}.")
@@ -274,8 +275,7 @@ def _read_margins(given: Any) -> list[Fraction]:
 def _read_searches(given: Any) -> list[str]:
     if given is None:
         return list(QUANTITIES)
-    typed = (str(each).strip().lower().replace("_", "-") for each in _listed(given))
-    names = [_ALSO_CALLED.get(name, name) for name in typed]
+    names = [_ALSO_CALLED.get(name, name) for name in map(hyphenated, _listed(given))]
     for name in names:
         if name not in QUANTITIES:
             raise unknown("quantity", name, QUANTITIES)

@@ -16,6 +16,7 @@ from boundcalc.games.losses import Loss, PowerLoss
 from boundcalc.syntax import cells
 from boundcalc.syntax.datafiles import DataTable, ReadOptions, read_table
 from boundcalc.syntax.datatable import texts
+from boundcalc.syntax.option_values import hyphenated
 
 # Those from "lipschitz" on are grid versions of the calculator's classes of the same names.
 BUILDERS: dict[str, Callable[..., FiniteClass]] = {
@@ -85,21 +86,10 @@ def read_problem(source: Any, loss: Any, values: Mapping[str, Any], options: Rea
     return Problem(hypotheses, chosen, name, builder, numbers, text, tuple(notes))
 
 
-def read_time_limit(given: Any) -> float:
-    if given is None:
-        return DEFAULT_TIME_LIMIT
-    if str(given).strip().lower() in ("inf", "none"):
-        return float("inf")
-    seconds = exact_number(given.strip().removesuffix("s") if isinstance(given, str) else given, "the time limit")
-    if seconds <= 0:
-        raise InputError("the time limit must be a positive number of seconds, or inf.")
-    return float(min(seconds, Fraction(10**9)))
-
-
 def _builder_name(source: Any) -> str | None:
     if not isinstance(source, str):
         return None
-    name = source.lower().replace("_", "-")
+    name = hyphenated(source)
     name = _SPELLINGS.get(name, name)
     if name in BUILDERS:
         return name

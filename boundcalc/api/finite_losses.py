@@ -14,6 +14,7 @@ from boundcalc.syntax import cells
 from boundcalc.syntax.datafiles import ReadOptions, read_table
 from boundcalc.syntax.datatable import texts
 from boundcalc.syntax.formulas import read_number
+from boundcalc.syntax.option_values import split_loss
 
 _NAMED: dict[str, Loss] = {
     "absolute": PowerLoss(1),
@@ -21,7 +22,6 @@ _NAMED: dict[str, Loss] = {
     "clipped": ClippedLoss(),
     "zero-one": ZeroOneLoss(),
 }
-_SPELLINGS = {"0/1": "zero-one", "0-1": "zero-one", "01": "zero-one", "clipped-squared": "clipped", "abs": "absolute"}
 _MAX_BITS = 7000
 
 
@@ -38,13 +38,11 @@ def _named(given: Any) -> Loss | None:
         return given or _NAMED["squared"]
     if not isinstance(given, str):
         return None
-    kind, _, rest = given.strip().partition(":")
-    kind = kind.lower().replace("_", "-").replace(" ", "-")
-    kind = _SPELLINGS.get(kind, kind)
+    kind, rest = split_loss(given)
     if kind in _NAMED and not rest:
         return _NAMED[kind]
     if kind == "power" and rest:
-        return PowerLoss(exact_number(rest.strip().removeprefix("q="), "the exponent of the loss"))
+        return PowerLoss(exact_number(rest, "the exponent of the loss"))
     if (kind == "matrix" and rest) or os.path.exists(given):
         return None
     raise unknown("loss", given, ["power:Q", *_NAMED, "matrix:FILE"])

@@ -26,6 +26,7 @@ from boundcalc.simulation.referee.ranges import BEYOND_BALL
 from boundcalc.simulation.referee.ruling import Ruling
 from boundcalc.simulation.transcript import Transcript
 from boundcalc.syntax.datafiles import ReadOptions, read_table
+from boundcalc.syntax.option_values import hyphenated
 
 DEFAULT_TOLERANCE = 1e-6
 _PARAMETERS = {"lipschitz": ("q", "L", "d"), "single-relu": ("d",)}
@@ -109,7 +110,7 @@ def replay(
 
 
 def _read_class(typed: object, values: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
-    name = str(typed).lower().replace("_", "-")
+    name = hyphenated(typed)
     if name not in _PARAMETERS:
         raise InputError(
             f"replay takes lipschitz or single-relu, not '{shorten(typed)}': "

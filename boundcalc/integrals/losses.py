@@ -10,11 +10,11 @@ from boundcalc.arithmetic.symbolic import substitute
 from boundcalc.errors import InputError, unknown
 from boundcalc.integrals.symbolic.signs import condition
 from boundcalc.syntax.formulas import read_formula
+from boundcalc.syntax.option_values import split_loss
 from boundcalc.theory import conversions
 from boundcalc.theory.records import Derivation
 
 _EXPONENTS = {"absolute": S.One, "squared": S(2)}
-_SPELLINGS = {"0/1": "zero-one", "0-1": "zero-one", "01": "zero-one", "clipped-squared": "clipped", "abs": "absolute"}
 
 
 @dataclass(frozen=True)
@@ -57,11 +57,9 @@ def read_loss(loss: object, triangle: object) -> Loss | None:
         raise InputError("give either --loss or --triangle: a loss has its own triangle constant.")
     if loss is None:
         return None if triangle is None else Loss("triangle", read_formula(triangle))
-    kind, _, rest = str(loss).strip().partition(":")
-    kind = kind.lower().replace("_", "-").replace(" ", "-")
-    kind = _SPELLINGS.get(kind, kind)
-    if kind == "power" and rest.strip():
-        return Loss("power", read_formula(rest.strip().removeprefix("q=")))
+    kind, rest = split_loss(str(loss))
+    if kind == "power" and rest:
+        return Loss("power", read_formula(rest))
     if kind in _EXPONENTS and not rest:
         return Loss("power", _EXPONENTS[kind])
     if kind in ("clipped", "zero-one") and not rest:

@@ -10,7 +10,6 @@ from sympy import Expr, S
 
 from boundcalc.arithmetic.compiler import free_names
 from boundcalc.arithmetic.nodes import HeldPower, log2, maximum
-from boundcalc.arithmetic.point import Point
 from boundcalc.arithmetic.symbolic import substitute
 from boundcalc.errors import InputError, shorten
 from boundcalc.integrals.covers import Cover, Kind
@@ -20,7 +19,8 @@ from boundcalc.integrals.losses import read_loss
 from boundcalc.integrals.results import EPS
 from boundcalc.integrals.symbolic.families import logarithm_of
 from boundcalc.integrals.symbolic.signs import NOT_NEGATIVE, POSITIVE, signs
-from boundcalc.syntax.formulas import check_length, read_formula, read_number
+from boundcalc.syntax.formulas import check_length, read_formula
+from boundcalc.syntax.option_values import read_time_limit
 from boundcalc.syntax.printing import formula_text
 from boundcalc.syntax.spelling import normalise
 
@@ -51,17 +51,12 @@ class CoverOptions:
 
     @property
     def seconds(self) -> float:
-        if self.time_limit is None:
-            return DEFAULT_TIME_LIMIT
-        seconds = Point().estimate(_read("the time limit", self.time_limit, read_number))
-        if not seconds > 0:
-            raise InputError("the time limit must be a positive number of seconds.")
-        return seconds
+        return read_time_limit(self.time_limit, DEFAULT_TIME_LIMIT)
 
 
-def _read(what: str, given: object, reader: Any = read_formula) -> Expr:
+def _read(what: str, given: object) -> Expr:
     try:
-        return reader(given)
+        return read_formula(given)
     except InputError as error:
         raise InputError(f"{what}: {error}") from None
 

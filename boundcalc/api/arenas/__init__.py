@@ -10,6 +10,7 @@ from types import ModuleType
 
 from boundcalc.api.arenas.base import Arena, Setup
 from boundcalc.errors import InputError, unknown
+from boundcalc.syntax.option_values import hyphenated
 
 
 @cache
@@ -20,7 +21,7 @@ def _modules() -> dict[str, ModuleType]:
 
 def arena_name(typed: object) -> str:
     """The playable class of this name."""
-    name = str(typed).lower().replace("_", "-")
+    name = hyphenated(typed)
     if name == "polynomial":
         raise InputError(
             "polynomial stands for any class with small covers, so it has no functions to play. "

@@ -15,6 +15,7 @@ from boundcalc.games.losses import PowerLoss
 from boundcalc.simulation.protocols import Adversary, Floats, Learner, Progress
 from boundcalc.simulation.referee.ruling import Ruling
 from boundcalc.simulation.transcript import Transcript
+from boundcalc.syntax.option_values import read_time_limit
 
 CLASSES = ("finite",)
 _DIGITS = 20
@@ -32,7 +33,7 @@ class FiniteArena(Arena):
     adversaries = ("optimal", "random")
 
     def __init__(self, setup: Setup) -> None:
-        from boundcalc.api.finite_inputs import read_problem, read_time_limit
+        from boundcalc.api.finite_inputs import DEFAULT_TIME_LIMIT, read_problem
         from boundcalc.syntax.datafiles import ReadOptions
 
         if setup.source is None:
@@ -43,7 +44,8 @@ class FiniteArena(Arena):
         reading = ReadOptions(**{each.name: options[each.name] for each in fields(ReadOptions) if each.name in options})
         self.problem = problem = read_problem(setup.source, options.get("loss"), setup.parameters, reading)
         self.name, self.parameters, self.notes = setup.name, problem.parameters, problem.notes
-        self.game = players.SolvedGame(problem.hypotheses, problem.loss, read_time_limit(options.get("time_limit")))
+        seconds = read_time_limit(options.get("time_limit"), DEFAULT_TIME_LIMIT)
+        self.game = players.SolvedGame(problem.hypotheses, problem.loss, seconds)
         self.diameter = diameter = self.game.diameter
         if diameter.upper > _LARGEST_LOSS or 0 < diameter.upper * _LARGEST_LOSS < 1:
             raise InputError("a game's losses are added in floating point, so keep them between 1e-150 and 1e150.")

@@ -21,6 +21,7 @@ from boundcalc.simulation.game import play
 from boundcalc.simulation.protocols import Progress
 from boundcalc.simulation.referee.ruling import Ruling
 from boundcalc.simulation.transcript import Transcript
+from boundcalc.syntax.option_values import hyphenated
 
 _MOST_WORKERS = 61  # Windows allows no more
 _METHODS = {"learner": ("predict_one", "learn_one"), "adversary": ("ask", "answer")}
@@ -38,7 +39,7 @@ class Entrant:
     @classmethod
     def of(cls, kind: str, given: Any, known: Sequence[str], held_to: str | None = None) -> "Entrant":
         def built_in(name: object) -> str:
-            if (folded := str(name).lower().replace("_", "-")) not in known:
+            if (folded := hyphenated(name)) not in known:
                 raise unknown(kind, name, known)
             return folded
 

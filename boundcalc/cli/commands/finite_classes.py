@@ -52,7 +52,8 @@ examples:
 
 def run(arguments: argparse.Namespace) -> int:
     from boundcalc.api.finite_classes import finite
-    from boundcalc.api.finite_inputs import read_time_limit
+    from boundcalc.api.finite_inputs import DEFAULT_TIME_LIMIT
+    from boundcalc.syntax.option_values import read_time_limit
 
     format = chosen_format(arguments, arguments.output)
     targets, values = split_words(arguments.words)
@@ -67,7 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
             and os.path.samefile(source, arguments.output)
         ):
             raise InputError(f"the output would overwrite {shorten(source)}. Give -o another name.")
-    limit = read_time_limit(arguments.time_limit)
+    limit = read_time_limit(arguments.time_limit, DEFAULT_TIME_LIMIT)
     total = math.ceil(limit) if math.isfinite(limit) else 0
     with progress_bar("s") as report:
         answer = finite(

@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_format(parser, ("text", "json", "csv", "markdown", "latex", "html"))
     finite = parser.add_argument_group("for finite")
     finite.add_argument("--loss", metavar="LOSS", help="as in the command finite")
-    finite.add_argument("--time-limit", type=float, metavar="SECONDS", help="for solving the class")
+    finite.add_argument("--time-limit", metavar="SECONDS", help="for solving the class")
     add_data_options(parser)
     parser.epilog = _EPILOG
 
