@@ -13,7 +13,7 @@ from boundcalc.calculator.conditions import UnmetHypothesisError, implies, open_
 from boundcalc.calculator.outcomes import Outcome, outcome_at
 from boundcalc.calculator.ranking import best_closed_form
 from boundcalc.calculator.routes import Route, class_signature, routes_of
-from boundcalc.calculator.settings import Setting
+from boundcalc.calculator.settings import ACTIVATION_CONSTANT_NAMES, Setting
 from boundcalc.errors import NoAnswerError
 from boundcalc.theory.classes import FunctionClass, Regime
 from boundcalc.theory.records import Derivation, Quantity
@@ -58,7 +58,8 @@ class Survey:
         self.point = setting.point
         self.has_horizon = setting.values.get("T", S.Infinity) is not S.Infinity
         parameters = class_signature(family, horizon=self.has_horizon).parameters
-        wanted = (each for each in parameters if setting.activation is None or each.name not in ("s", "sigma0", "rho"))
+        supplied = ACTIVATION_CONSTANT_NAMES if setting.activation else ()
+        wanted = (each for each in parameters if each.name not in supplied)
         self.domain = open_conditions((condition for each in wanted for condition in each.domain), self.point)
         larger = family.enlargement
         self.is_enlarged = enlarged or (larger is not None and self.point.decide(larger.condition) is S.true)

@@ -86,9 +86,8 @@ def _spread(span: Range, is_integer: bool, landmarks: Sequence[fmpq]) -> tuple[l
             4 if is_geometric else 4 + max(0, int(float((abs(last) / (last - first) + 1).log()) / math.log(10)) + 1)
         )
         texts = [Number.of(each, figures + 6).round(figures + 3).upper for each in inner]
-    points = [
-        S(mantissa) * power(S(10), S(exponent)) for mantissa, exponent in (_nearest(text, figures) for text in texts)
-    ]
+    shortened = (decimals.round_down(*decimals.read(text), figures) for text in texts)
+    points = [S(mantissa) * power(S(10), S(exponent)) for mantissa, exponent in shortened]
     if low is not None and high is not None:
         # Bounds change their form where one parameter meets another, so draw that point and its neighbours.
         nudges = (0,) if is_integer or is_geometric else (0, (high - low) / 1000, (low - high) / 1000)
@@ -98,10 +97,6 @@ def _spread(span: Range, is_integer: bool, landmarks: Sequence[fmpq]) -> tuple[l
         points = [S(int(each.p // each.q)) if each.is_Rational else each for each in points]
     ordered = {Point().enclose(each, figures + 6).sort_key("lower"): each for each in points}
     return [ordered[key] for key in sorted(ordered)], is_geometric
-
-
-def _nearest(text: str, figures: int) -> tuple[int, int]:
-    return decimals.round_down(*decimals.read(text), figures)
 
 
 def _ends(cell: Cell, target: Target) -> tuple[str | None, str | None]:

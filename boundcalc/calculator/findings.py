@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from boundcalc.arithmetic.balls import BALLS
 from boundcalc.arithmetic.number import Number
 from boundcalc.arithmetic.point import bits_for
-from boundcalc.calculator.brackets import End, Ends, Survey
+from boundcalc.calculator.brackets import RANKING_DIGITS, End, Ends, Survey
 from boundcalc.calculator.outcomes import Outcome
 from boundcalc.calculator.routes import Route
 from boundcalc.calculator.settings import Setting
@@ -116,7 +116,7 @@ def _trivial_horizon(survey: Survey) -> Number | None:
     if not numbers or not survey.point.is_numeric(per_round):
         return None
     best = min(numbers, key=lambda number: number.sort_key("upper"))
-    return quotient(best, survey.point.enclose(per_round, survey.digits + 14), survey.digits)
+    return quotient(best, survey.point.enclose(per_round, survey.digits + RANKING_DIGITS), survey.digits)
 
 
 def quotient(top: Number | None, bottom: Number | None, digits: int) -> Number | None:
@@ -127,11 +127,12 @@ def quotient(top: Number | None, bottom: Number | None, digits: int) -> Number |
         or any(each.upper == "inf" or each.lower[0] == "-" or each.lower == "0" for each in (top, bottom))
     ):
         return None
-    with BALLS.precision(bits_for(digits + 14) + 4 * max(len(top.upper), len(bottom.upper))):
+    with BALLS.precision(bits_for(digits + RANKING_DIGITS) + 4 * max(len(top.upper), len(bottom.upper))):
         return Number.of(top.value() / bottom.value(), digits)
 
 
 def gain(best: End, papers: End, digits: int) -> Number | None:
     """By what factor an end improves on the paper's, if both are finite positive numbers."""
     pair = (best.number, papers.number) if best.side == "lower" else (papers.number, best.number)
-    return Number.of(1) if best.by and best.by == papers.by and quotient(*pair, digits) else quotient(*pair, digits)
+    factor = quotient(*pair, digits)
+    return Number.of(1) if factor and best.by and best.by == papers.by else factor

@@ -13,7 +13,7 @@ from boundcalc.arithmetic.number import Number
 from boundcalc.arithmetic.point import Point
 from boundcalc.calculator.conditions import UnmetHypothesisError, open_conditions
 from boundcalc.calculator.routes import class_inputs, class_signature, setting_inputs
-from boundcalc.calculator.settings import Setting, Signature
+from boundcalc.calculator.settings import ACTIVATION_CONSTANT_NAMES, SHAPE_NAMES, Setting, Signature
 from boundcalc.errors import HypothesisError, InputError, NoAnswerError
 from boundcalc.theory.functions import is_elementary
 from boundcalc.theory.records import Derivation, Record
@@ -76,14 +76,14 @@ class ResultQuery:
 
     def derivation(self, setting: Setting) -> Derivation:
         record = self.record
-        is_stated = setting.activation is not None or bool({"s", "sigma0", "rho"} & setting.given.keys())
+        is_stated = setting.activation is not None or any(name in setting.given for name in ACTIVATION_CONSTANT_NAMES)
         if record.activation and is_stated and setting.given.get("activation") != record.activation:
             raise UnsuitableActivationError(f"needs activation={record.activation}")
         return _derivation(record, setting.activation, self.through_class)
 
     def domains(self, given: Collection[str]) -> list[Basic]:
         """Those of the parameters that were given, and of the shape that stands behind `layers`."""
-        shape = ("d", "k", "depth") if "layers" in free_names(self.record.formula) else ()
+        shape = SHAPE_NAMES if "layers" in free_names(self.record.formula) else ()
         wanted = (each for each in self.signature.parameters if each.name in given or each.name in shape)
         return [condition for parameter in wanted for condition in parameter.domain]
 

@@ -8,7 +8,7 @@ import sympy
 from sympy import Expr, S
 
 from boundcalc.arithmetic.compiler import free_names
-from boundcalc.calculator.settings import Signature
+from boundcalc.calculator.settings import ACTIVATION_CONSTANT_NAMES, Signature
 from boundcalc.theory import conversions
 from boundcalc.theory.classes import CLASSES, INCLUSIONS, FunctionClass
 from boundcalc.theory.parameters import HORIZON
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Inputs = dict[str, Derivation | Expr]
 _CONVERTIBLE = {conversion.source for conversion in conversions.CONVERSIONS}
 # What a class supplies beside its own parameters.
-_SUPPLIED = {"T", "layers", "s", "sigma0", "rho", "slope", "first_width", "least_width"}
+_SUPPLIED = {"T", "layers", *ACTIVATION_CONSTANT_NAMES, "slope", "first_width", "least_width"}
 
 
 def class_signature(family: FunctionClass, *, horizon: bool = True) -> Signature:

@@ -22,8 +22,8 @@ from boundcalc.theory.parameters import Parameter
 if TYPE_CHECKING:
     from boundcalc.theory.activations import Activation
 
-_SHAPE = ("d", "k", "depth")
-_ACTIVATION_CONSTANTS = ("s", "sigma0", "rho")
+SHAPE_NAMES = ("d", "k", "depth")
+ACTIVATION_CONSTANT_NAMES = ("s", "sigma0", "rho")
 # Other names for a parameter. Each counts only where no parameter has that name itself.
 _ALIASES = {
     "L": ("depth", "Lip"),
@@ -86,7 +86,7 @@ class Signature:
     @cached_property
     def numeric_names(self) -> tuple[str, ...]:
         names = [parameter.name for parameter in self.parameters if parameter.name != "layers"]
-        return tuple(dict.fromkeys([*names, *(*_ACTIVATION_CONSTANTS, "slope") * self.is_network]))
+        return tuple(dict.fromkeys([*names, *(*ACTIVATION_CONSTANT_NAMES, "slope") * self.is_network]))
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -133,7 +133,7 @@ class Signature:
         activation = self._activation(given) if self.is_network else None
         values = {name: value for name, value in given.items() if isinstance(value, Expr)}
         if "layers" in given and self.is_network:
-            if clash := [name for name in _SHAPE if name in given]:
+            if clash := [name for name in SHAPE_NAMES if name in given]:
                 raise InputError(f"give either layers or {clash[0]}, not both: layers sets d, k and depth.")
             sizes = given["layers"]
             values |= {"d": S(sizes[0]), "k": S(max(sizes[1:-1])), "depth": S(len(sizes) - 1)}
@@ -157,7 +157,7 @@ class Signature:
     def _activation(self, given: dict[str, Any]) -> "Activation | None":
         from boundcalc.theory.activations import find_activation
 
-        constants = [name for name in _ACTIVATION_CONSTANTS if name in given]
+        constants = [name for name in ACTIVATION_CONSTANT_NAMES if name in given]
         if "activation" in given and constants:
             raise InputError(
                 f"give either activation or {constants[0]}, not both: the activation sets s, sigma0 and rho."
@@ -200,7 +200,7 @@ def _shape_values(sizes: tuple[int, ...] | None, values: Mapping[str, Expr]) -> 
 
     if sizes is not None:
         return {"layers": widths(*sizes), "first_width": S(sizes[1]), "least_width": S(min(sizes[1:-1]))}
-    d, k, depth = (values.get(name, sympy.Symbol(name)) for name in _SHAPE)
+    d, k, depth = (values.get(name, sympy.Symbol(name)) for name in SHAPE_NAMES)
     return {"layers": equal_widths(d, k, depth), "first_width": k, "least_width": k}
 
 

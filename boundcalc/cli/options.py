@@ -59,16 +59,13 @@ def add_paper(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--paper", action="store_true", help="use the paper's results alone")
 
 
-def add_format(
-    parser: argparse.ArgumentParser, formats: Sequence[str] = ("text", "json"), *, output: bool = True
-) -> None:
-    """--format, and -o unless the command has its own use for it. `chosen_format` reads them."""
+def add_format(parser: argparse.ArgumentParser, formats: Sequence[str] = ("text", "json")) -> None:
+    """--format and -o. `chosen_format` reads them."""
     parser.add_argument("--format", metavar="FORMAT", help=f"{', '.join(formats)} (default {formats[0]})")
     parser.set_defaults(formats=formats)
     if "latex" in formats:
         parser.add_argument("--standalone", action="store_true", help="a whole LaTeX document instead of a fragment")
-    if output:
-        parser.add_argument("-o", "--output", metavar="FILE", help="write to a file, whose suffix sets the format")
+    parser.add_argument("-o", "--output", metavar="FILE", help="write to a file, whose suffix sets the format")
 
 
 def add_latex_options(parser: argparse.ArgumentParser) -> None:

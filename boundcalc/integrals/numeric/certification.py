@@ -59,7 +59,7 @@ def certified(formula: Expr, diam: Expr, digits: int) -> Integral:
         return undecided(trouble or f"no finite enclosure was found: {_SHORTFALLS[best.shortfall if best else 'time']}")
     with BALLS.precision(bits):
         value = Number.between(*(Number.of(end, digits) for end in best.value))
-    return Integral("finite", Number(value.lower, value.upper, value.exact), shortfall=_SHORTFALLS.get(best.shortfall))
+    return Integral("finite", value, shortfall=_SHORTFALLS.get(best.shortfall))
 
 
 class _Problem:

@@ -127,7 +127,7 @@ def subtract(left: Node, right: Node) -> Node:
 
 def multiply(*trees: Node) -> Node:
     factor, rate = ONE, ZERO
-    powers: dict[tuple[Node, bool], Constant] = {}
+    powers: dict[Node, Constant] = {}
     exponentials, roots = [], []
     for own, more, rest in map(split, trees):
         factor, rate = factor * own, rate + more
@@ -136,11 +136,11 @@ def multiply(*trees: Node) -> Node:
             if part.op == "exp":
                 exponentials.append(part)
             elif base.is_positive or is_whole(exponent):
-                powers[base, True] = powers.get((base, True), ZERO) + exponent
+                powers[base] = powers.get(base, ZERO) + exponent
             else:
                 # Merging two roots would hide that their base is negative somewhere.
                 roots.append(part)
-    parts = [base if n == ONE else node("power", (base,), n) for (base, _), n in powers.items() if n]
+    parts = [base if n == ONE else node("power", (base,), n) for base, n in powers.items() if n]
     if len(exponentials) > 1:
         return multiply(joined(factor, rate, parts + roots), exp(add(*(each.args[0] for each in exponentials))))
     return joined(factor, rate, parts + roots + exponentials)
